@@ -19,11 +19,11 @@ from functools import partial, reduce
 from .. import limits
 from ..machine import rng
 from ..machine.instructions import NONE, Op
-from ..machine.payoff import WIN
 from ..machine.program import Decision, Program
 from ..native import draws
 from ..native.code import Block, Function, Module
 from ..native.frame import Field, Frame, Stop
+from ..native.payoff import gains, playout_payoffs
 from ..native.values import FLAG, POINTER, REAL, WORD, Memory, Value, Variable
 from .worlds import Part, part_of
 
@@ -118,7 +118,9 @@ class _Iteration:
         f.call(playout, state, self.seed, job[Job.LAST_DEAL])
         f.enter(done)
 
-        results = self._results()
+        job[Job.SCORED] += reduce(operator.or_, gains(self.frame, self.world, state)) != 0
+        job[Job.ENDED] += state[Field.STATUS] == Stop.OVER
+        results = playout_payoffs(f, self.frame, self.world, state, job.of(REAL)[Job.WIN_BONUS])
         with f.count(self.depth) as at:
             edge = self.edges.at(self.path[at])
             edge[_Edge.VISITS] += 1
@@ -209,31 +211,3 @@ class _Iteration:
             place.set(place + 1 & last)
         first: Value = place * EDGE_WORDS
         return first
-
-    def _results(self) -> Memory:
-        """By seat: what it has gained on the mean score, and its share of the win bonus at the end.
-
-        In a game that pays for wins alone, the gain stands in for them only until the match ends.
-        Where all are on one side the whole gain counts, and a loss costs what a win would pay.
-        """
-        f, program, state, job = self.f, self.program, self.state, self.job
-        players, sign = program.layout.players, -1 if program.lowest_wins else 1
-        gains = [
-            sign * (self._cell(state, cell) - self._cell(self.world, cell))
-            for cell in program.score_cells
-        ]
-        ended = state[Field.STATUS] == Stop.OVER
-        job[Job.SCORED] += reduce(operator.or_, gains) != 0
-        job[Job.ENDED] += ended
-        winners, win_bonus = state[Field.WINNERS], job.of(REAL)[Job.WIN_BONUS]
-        if program.layout.sides > 1:
-            mean, share = sum(gains, f.constant(0)) / players, winners.count() / players
-        else:
-            mean = f.constant(0) / players
-            share = ended / 2 if program.names_winners else winners.count() / players
-        results = f.array(players, REAL)
-        for seat, gain in enumerate(gains):
-            won = winners >> seat & 1
-            lead = ended.select(0.0, gain - mean) if program.names_winners else gain - mean
-            results[seat] = lead + WIN * win_bonus * (won - share)
-        return results

@@ -1,0 +1,37 @@
+"""What a playout is worth to each seat, in IR. `machine/payoff.py` pays for a whole match."""
+
+from ..machine.payoff import WIN
+from .code import Function
+from .frame import Field, Frame, Stop
+from .values import REAL, Memory, Operand, Value
+
+
+def gains(frame: Frame, before: Memory, after: Memory) -> list[Value]:
+    """By seat: how far its score has moved in the direction that wins."""
+    sign = -1 if frame.program.lowest_wins else 1
+    places = [frame.offsets[cell] for cell in frame.program.score_cells]
+    return [sign * (after[at] - before[at]) for at in places]
+
+
+def playout_payoffs(
+    f: Function, frame: Frame, before: Memory, after: Memory, win_bonus: Operand
+) -> Memory:
+    """Reals by seat: its gain on the mean score, and its share of the win bonus at the end.
+
+    In a game that pays for wins alone, the gain stands in for them only until the match ends.
+    Where all are on one side the whole gain counts, and a loss costs what a win would pay.
+    """
+    program, gained = frame.program, gains(frame, before, after)
+    players, winners = program.layout.players, after[Field.WINNERS]
+    ended = after[Field.STATUS] == Stop.OVER
+    if program.layout.sides > 1:
+        mean, share = sum(gained, f.constant(0)) / players, winners.count() / players
+    else:
+        mean = f.constant(0) / players
+        share = ended / 2 if program.names_winners else winners.count() / players
+    payoffs = f.array(players, REAL)
+    for seat, gain in enumerate(gained):
+        won = winners >> seat & 1
+        lead = ended.select(0.0, gain - mean) if program.names_winners else gain - mean
+        payoffs[seat] = lead + WIN * win_bonus * (won - share)
+    return payoffs
