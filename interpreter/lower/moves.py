@@ -47,15 +47,13 @@ class MoveTable:
         verb = _family(offer).verb
         verbs = (verb, verb.replace("_", " ")) if verb else ("", offer.verb)
         bare = not (verb or offer.before or offer.after)
-        before, after = (
-            [self._forms(each.type, each.value, bare) for each in others]
-            for others in (offer.before, offer.after)
-        )
+        others = _others(offer)
+        before, after = ([self._forms(*thing, bare) for thing in each] for each in others)
         if offer.pick == "more":
             after.append((MORE_CARDS, MORE_CARDS))
         for value in self._values(offer):
-            own = [self._forms(offer.argument, value, bare)] if offer.argument else []
-            things = [*before, *own, *after]
+            own = [(offer.argument, value)] if offer.argument else []
+            things = [*before, *(self._forms(*each, bare) for each in own), *after]
             aliases = (" ".join(words).strip() for words in product(verbs, *things))
             move = Move(
                 spelling=" ".join([verb, *(forms[0] for forms in things)]).strip(),
@@ -63,6 +61,7 @@ class MoveTable:
                 aliases=tuple(dict.fromkeys(aliases)),
                 card=value if offer.argument is Type.CARD else None,
                 is_partial=offer.pick == "more",
+                things=(*others[0], *own, *others[1]),
             )
             yield value, move
 
@@ -102,5 +101,9 @@ class _Family(NamedTuple):
 
 def _family(offer: tree.Offer) -> _Family:
     verb = "" if offer.verb in SILENT_VERBS and offer.argument else offer.verb
-    before, after = (tuple((x.type, x.value) for x in each) for each in (offer.before, offer.after))
-    return _Family(verb, offer.argument, (before, after, offer.pick == "more"))
+    return _Family(verb, offer.argument, (*_others(offer), offer.pick == "more"))
+
+
+def _others(offer: tree.Offer) -> list[tuple[tuple[Type, int], ...]]:
+    """The things that are named before the offer's own, and those after it."""
+    return [tuple((x.type, x.value) for x in each) for each in (offer.before, offer.after)]

@@ -209,6 +209,7 @@ class Move:
     aliases: tuple[str, ...]
     card: int | None  # the face, if the move names a card
     is_partial: bool  # a pick that more cards follow
+    things: tuple[tuple[Type, int], ...]  # all that it names, in order
 
 
 @dataclass(frozen=True, eq=False)

@@ -23,6 +23,7 @@ class Routine:
 
     call: Callable[..., int]  # lets other threads run meanwhile
     brief_call: Callable[..., int]  # does not, which saves time
+    address: int  # for `Function.call_at`
     engine: object  # owns the machine code
 
 
@@ -50,7 +51,7 @@ class Module:
                 prototype(ctypes.c_int64, *kinds)(address)
                 for prototype in (ctypes.CFUNCTYPE, ctypes.PYFUNCTYPE)
             )
-            routines[function.raw.name] = Routine(call, brief_call, engine)
+            routines[function.raw.name] = Routine(call, brief_call, address, engine)
         return routines
 
 
@@ -122,11 +123,22 @@ class Function:
         return Value(self.builder, self.builder.call(function, [each.raw for each in operands]))
 
     def call(self, callee: Function, *arguments: Operand | Memory) -> Value:
+        return self._call(callee.raw, callee.parameters, arguments)
+
+    def call_at(self, address: Value, *arguments: Operand | Memory) -> Value:
+        """Call a routine of another module, whose parameters are pointers and words."""
+        kinds = [POINTER if isinstance(each, Memory) else WORD for each in arguments]
+        callee = self.builder.inttoptr(address.raw, ir.FunctionType(WORD, kinds).as_pointer())
+        return self._call(callee, kinds, arguments)
+
+    def _call(
+        self, callee: Any, kinds: Sequence[Kind], arguments: Sequence[Operand | Memory]
+    ) -> Value:
         raws = [
             each.at(0).pointer if isinstance(each, Memory) else convert(self.builder, each, kind)
-            for each, kind in zip(arguments, callee.parameters, strict=True)
+            for each, kind in zip(arguments, kinds, strict=True)
         ]
-        return Value(self.builder, self.builder.call(callee.raw, raws))
+        return Value(self.builder, self.builder.call(callee, raws))
 
     def give(self, result: Operand = 0) -> None:
         self.builder.ret(convert(self.builder, result, WORD))
