@@ -48,6 +48,9 @@ BotsOption = Annotated[
 EngineOption = Annotated[
     Engine, typer.Option("--engine", help="The machine to play on. The games are the same on both.")
 ]
+DealOption = Annotated[
+    int | None, typer.Option("--deal", metavar="N", min=1, help="Tell only this deal, from 1.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
 

@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from .display.printer import Printer
-from .display.summary import ending, heading, outcome
+from .display.summary import check_deal, deal_events, ending, heading, outcome
 from .display.transcript import Transcript
-from .options import JsonOption
+from .options import DealOption, JsonOption
 from .records import open_record
 from .terminal import out, print_json
 
@@ -18,6 +18,7 @@ def replay(
     seat: Annotated[
         int | None, typer.Option(metavar="N", help="Show only what this seat saw.")
     ] = None,
+    deal: DealOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Tell a recorded match again.
@@ -26,16 +27,18 @@ def replay(
 
     Examples:
       adut replay match.json
-      adut replay match.json --seat 0
+      adut replay match.json --seat 0 --deal 2
     """
     record, state, fault = open_record(file)
     view = state.full_view() if seat is None else state.view(seat)
+    if not fault:
+        check_deal(view, deal)
     if not as_json:
         printer = Printer(state.game.cards, out)
         printer.print(heading(state.game, record.players, printer, state.seed))
-        Transcript(printer).catch_up(view, to_the_end=True)
-        printer.print(ending(view, state.seed, printer))
+        Transcript(printer, deal).catch_up(view, to_the_end=True)
+        printer.print(ending(view, state.seed, printer, deal))
     if fault:
         raise fault
     if as_json:
-        print_json(outcome(state))
+        print_json(outcome(state) | deal_events(view, deal))

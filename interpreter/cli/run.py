@@ -9,12 +9,14 @@ import typer
 
 from ..api.record import Record
 from ..api.state import State
+from ..api.trajectory import trajectory_of
 from .display.printer import Printer
-from .display.summary import ending, heading, outcome
+from .display.summary import check_deal, deal_events, ending, heading, outcome
 from .display.transcript import Transcript
 from .interrupts import uninterrupted
 from .options import (
     BotsOption,
+    DealOption,
     EngineOption,
     ForceOption,
     GameArgument,
@@ -40,6 +42,7 @@ def run(
     record: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Save the match for `adut replay`.")
     ] = None,
+    deal: DealOption = None,
     engine: EngineOption = "auto",
     force: ForceOption = False,
     as_json: JsonOption = False,
@@ -50,6 +53,7 @@ def run(
       adut run odynadtsiat
       adut run odynadtsiat --set cards=32 --seed 7 --bots search,random
       adut run mine.game --record match.json
+      adut run mine.game --seed 7 --deal 3
     """
     from ..bots import make_bots
     from ..bots.registry import specs_by_seat
@@ -65,19 +69,26 @@ def run(
             if as_json:
                 _play_out(state, seated, lambda: None)
             else:
-                _play_and_narrate(state, seated, players)
+                _play_and_narrate(state, seated, players, deal, is_recorded=bool(record))
         finally:  # a match that broke off is the one most worth seeing again
             if record:
                 outputs.save(record, "record", lambda: Record.of(state, players).dumps())
+        view = state.full_view()
+        check_deal(view, deal)
         if as_json:
-            outputs.print_json(outcome(state))
+            outputs.print_json(outcome(state) | deal_events(view, deal))
 
 
-def _play_out(state: State, bots: "Sequence[Bot]", now_and_then: Callable[[], None]) -> None:
+def _play_out(
+    state: State,
+    bots: "Sequence[Bot]",
+    now_and_then: Callable[[], None],
+    last_deal: int | None = None,
+) -> None:
     from ..bots import Turn
 
     looked = time.monotonic()
-    while state.player is not None:
+    while state.player is not None and not (last_deal and _deal_of(state) > last_deal):
         move = bots[state.player].choose(Turn(state))
         with uninterrupted():
             state.play(move)
@@ -86,14 +97,26 @@ def _play_out(state: State, bots: "Sequence[Bot]", now_and_then: Callable[[], No
                 looked = time.monotonic()
 
 
-def _play_and_narrate(state: State, bots: "Sequence[Bot]", players: Sequence[str]) -> None:
+def _deal_of(state: State) -> int:
+    machine = trajectory_of(state).logged_machine()
+    return machine.cells[machine.program.deal_cell]
+
+
+def _play_and_narrate(
+    state: State, bots: "Sequence[Bot]", players: Sequence[str], deal: int | None, is_recorded: bool
+) -> None:
     """Each deal is told soon after it ends, and the rest however the match ends."""
     printer = Printer(state.game.cards, out)
-    transcript = Transcript(printer)
+    transcript = Transcript(printer, deal)
     printer.print(heading(state.game, players, printer, state.seed))
     try:
-        _play_out(state, bots, lambda: transcript.catch_up(state.full_view()))
+        _play_out(
+            state,
+            bots,
+            lambda: transcript.catch_up(state.full_view()),
+            None if is_recorded else deal,
+        )
     finally:
         view = state.full_view()
         transcript.catch_up(view, to_the_end=True)
-        printer.print(ending(view, state.seed, printer))
+        printer.print(ending(view, state.seed, printer, deal))

@@ -195,3 +195,19 @@ def test_tricks_that_are_written_out_are_told_as_tricks(cli):
     dealer = re.search(r"Deal 1: (Seat \d) deals", told)[1]
     rows = re.findall(r"^ +(\d) +>?\w+\S +>?\w+\S +(Seat \d)", told, re.MULTILINE)
     assert rows == [("1", dealer), ("2", dealer), ("3", dealer)]
+
+
+@pytest.mark.parametrize("command", [("run", "fixed.game", "--seed", 1), ("replay", "m.json")])
+def test_one_deal_is_told_alone(cli, command):
+    Path("fixed.game").write_text(FIXED)
+    cli("run", "fixed.game", "--seed", 1, "--record", "m.json", "--deal", 1)
+    first, last = (cli(*command, "--deal", deal).out for deal in (1, 2))
+    assert re.findall(r"Deal \d", first + last) == ["Deal 1", "Deal 2"]
+    assert re.findall(r"^ +(\d) +(\d) +(\d)$", first, re.MULTILINE) == [("1", "1", "1")]
+    assert "The match goes on after deal 1." in first
+    assert "Seats 0 and 1 draw." in last
+    told = json.loads(cli(*command, "--deal", 2, "--json").out)
+    assert ({event["deal"] for event in told["events"]}, told["scores"]) == ({2}, [3, 3])
+    beyond = cli(*command, "--deal", 3)
+    assert (beyond.status, beyond.err) == (2, "error: There is no deal 3: the match has 2 deals.\n")
+    assert cli(*command, "--deal", 0).status == 2

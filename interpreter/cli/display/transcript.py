@@ -16,15 +16,17 @@ from .printer import Printer, columns, trimmed
 class Transcript:
     """Prints each deal once, as soon as it is shown a view in which that deal is over."""
 
-    def __init__(self, printer: Printer) -> None:
+    def __init__(self, printer: Printer, only_deal: int | None = None) -> None:
         self._printer = printer
+        self._only_deal = only_deal
         self._told = 0
 
     def catch_up(self, view: View, *, to_the_end: bool = False) -> None:
         for deal, grouped in groupby(view.events[self._told :], key=lambda event: event.deal):
             if to_the_end or deal < view.deal:
                 events = list(grouped)
-                self._printer.print(narrate_deal(events, view, self._printer))
+                if self._only_deal in (None, deal):
+                    self._printer.print(narrate_deal(events, view, self._printer))
                 self._told += len(events)
 
 
