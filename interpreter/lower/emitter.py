@@ -69,6 +69,9 @@ class Emitter:
             self._homes[variable] = range(cells[0], cells[-1] + 1)
         return self._homes[variable]
 
+    def home_if_any(self, variable: Variable) -> range:
+        return self._homes.get(variable, range(0))
+
     def constant(self, value: int, type: Type = Type.NUMBER) -> int:
         key = is_set(type), value
         if key not in self.constants:

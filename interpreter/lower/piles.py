@@ -25,7 +25,7 @@ class MoveOne(tree.Move):
 class Piles:
     def __init__(self, rules: tree.Rules) -> None:
         layout, at = rules.layout, rules.body[0].span
-        self._heights = Variable("height", "local", Type.NUMBER, at, length=len(layout.cards))
+        self.heights = Variable("height", "local", Type.NUMBER, at, length=len(layout.cards))
         self._counter = al.read(Variable("counter", "local", Type.NUMBER, at))
         piles = (
             al.read(variable, al.number(owner))
@@ -76,7 +76,7 @@ class Piles:
         return steps.body
 
     def _height(self, card: Expr) -> Read:
-        return al.read(self._heights, card)
+        return al.read(self.heights, card)
 
     def _take_outermost(self, steps: Steps, cards: Read, *, top: bool) -> Read:
         best = steps.let("best", al.apply(Type.CARD, Op.FIRST, cards))

@@ -18,7 +18,8 @@ def lower(rules: Rules) -> Program:
     out = Emitter(rules, rules.body[0].span)
     moves = MoveTable(layout, rules.body)
     public = PublicKnowledge(rules)
-    decisions = DecisionLowering(ExpressionLowering(out, Piles(rules)), moves, public)
+    piles = Piles(rules)
+    decisions = DecisionLowering(ExpressionLowering(out, piles), moves, public)
     statements = StatementLowering(rules, decisions)
     statements.body(rules.body)
     probes = tuple(map(decisions.probe, rules.probes))
@@ -27,7 +28,8 @@ def lower(rules: Rules) -> Program:
         probe = decisions.probe(Phrase(("", "", ""), (asked.suit, asked.strength)))
         standing = StandingProbe(out.home(asked.card)[0], probe)
     return_sites = statements.routines.finish(decisions.expressions.into, statements.body)
-    scores = out.home(built_in["score"])
+    scores, deal, dealer = (out.home(built_in[name]) for name in ("score", "deal", "dealer"))
+    readable = (*(each for each in built_in.values() if each.kind == "local"), piles.heights)
     return Program(
         layout=layout,
         code=tuple(out.code),
@@ -49,8 +51,9 @@ def lower(rules: Rules) -> Program:
         deal_entry=statements.deal_entry,
         stock=out.home(built_in["stock"])[0],
         score_cells=tuple(scores[seat % layout.sides] for seat in range(layout.players)),
-        deal_cell=out.home(built_in["deal"])[0],
-        dealer_cell=out.home(built_in["dealer"])[0],
+        deal_cell=deal[0],
+        dealer_cell=dealer[0],
+        readable=tuple(map(out.home_if_any, readable)),
         names_winners=rules.names_winners,
         lowest_wins=rules.lowest_wins,
     )

@@ -238,6 +238,9 @@ class Program:
     score_cells: tuple[int, ...]  # by seat
     deal_cell: int
     dealer_cell: int
+    # What an expression can read besides zones and values: `deal`, `winner` and the like, and the
+    # order of piles. Every program of one game lists them alike; one that it lacks is empty.
+    readable: tuple[range, ...]
     names_winners: bool  # some ending says who wins, whatever the scores
     lowest_wins: bool
 

@@ -140,9 +140,15 @@ class Builder:
         holes = []
         for hole in _HOLE.finditer(text):
             excerpt = Excerpt(span.source, span.start + 1 + hole.start(1), hole[1])
-            try:
-                tree = lark().parse(excerpt.text, start="expr")
-            except UnexpectedInput as error:
-                raise RuleError([messages.in_hole(excerpt, error)]) from None
-            holes.append(replace(self, excerpt=excerpt).build(tree, depth + 1))
+            holes.append(replace(self, excerpt=excerpt).expression(depth + 1))
         return model.Sentence.model_construct(span=span, pieces=tuple(pieces), holes=tuple(holes))
+
+    def expression(self, depth: int) -> model.Expr:
+        """The whole excerpt as one."""
+        try:
+            tree = lark().parse(self.excerpt.text, start="expr")
+        except UnexpectedInput as error:
+            raise RuleError([messages.in_hole(self.excerpt, error)]) from None
+        node = self.build(tree, depth)
+        assert isinstance(node, model.Expr)
+        return node

@@ -54,6 +54,10 @@ def parse_partially(source: Source) -> Parsed:
     return Parsed(file, _first_of(problems), tuple(sorted(skipped, key=lambda each: each.start)))
 
 
+def parse_expression(source: Source) -> model.Expr:
+    return Builder(outline.Excerpt(source, 0, source.text), [], []).expression(1)
+
+
 def is_grammatical(text: str) -> bool:
     return _tree(text) is not None
 
