@@ -20,6 +20,7 @@ lint: .venv/installed-dev
 	.venv/bin/ruff format --check .
 	.venv/bin/mypy --strict interpreter
 	.venv/bin/lint-imports
+	.venv/bin/adut fmt --check games/*.game games/*/*.game
 
 .venv/bin/python:
 	$(PYTHON) -m venv .venv

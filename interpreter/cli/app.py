@@ -7,7 +7,20 @@ from typing import Annotated
 
 import typer
 
-from . import check, compare, examples, explain, listing, new, play, replay, run, serve, simulate
+from . import (
+    check,
+    compare,
+    examples,
+    explain,
+    fmt,
+    listing,
+    new,
+    play,
+    replay,
+    run,
+    serve,
+    simulate,
+)
 from .failures import report
 from .terminal import WIDEST_PAGE, out, prepare_streams
 
@@ -34,6 +47,7 @@ _register("run", run.run)
 _register("play", play.play)
 _register("replay", replay.replay)
 _register("new", new.new)
+_register("fmt", fmt.fmt)
 _register("test", examples.test)
 _register("explain", explain.explain)
 _register("check", check.check)

@@ -1,6 +1,7 @@
 """Find and read rule files: bundled, on disk, or carried by a record."""
 
 import os
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from importlib import resources
@@ -13,6 +14,8 @@ from ..errors import Source, Span, did_you_mean
 Role = Literal["game", "library"]
 
 BUNDLED_PREFIX = "<adut>/"
+BYTE_ORDER_MARK = "\ufeff"
+LINE_END = re.compile(r"\r\n?|\n")
 _GAMES = Path(str(resources.files("adut.games")))
 
 
@@ -29,18 +32,34 @@ def bundled(role: Role = "game") -> dict[str, Path]:
 
 def make_source(name: str, text: str) -> Source:
     """The same source however the text's line ends and accents were saved."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = LINE_END.sub("\n", text.removeprefix(BYTE_ORDER_MARK))
     if len(text.encode(errors="replace")) > limits.FILE_BYTES:
-        raise _too_large(name)
+        raise too_large(name)
     return Source(name, unicodedata.normalize("NFC", text))
 
 
-def _too_large(name: str) -> Exception:
+def too_large(name: str, what: str = "This file") -> Exception:
     return Span(Source(name, ""), 0, 0).error(
         "limit",
-        f"This file is larger than {limits.FILE_BYTES:,} bytes.",
+        f"{what} is larger than {limits.FILE_BYTES:,} bytes.",
         "Move some of it into a library, and `use` that.",
     )
+
+
+def read_text(path: Path, name: str, at: Span) -> str:
+    """A file as it is saved, with its own line ends. `at` is where it is asked for."""
+    try:
+        if path.stat().st_size > limits.FILE_BYTES:
+            raise too_large(name)
+        return path.read_bytes().decode()
+    except OSError as error:
+        message = f"`{name}` cannot be read: {error.strerror}."
+        raise at.error("missing-file", message, "Check its permissions.") from None
+    except UnicodeDecodeError as error:
+        good = error.object[: error.start].decode()
+        raise Span(Source(name, good), len(good), len(good)).error(
+            "encoding", "This file is not UTF-8 text.", "Save it again as UTF-8."
+        ) from None
 
 
 @dataclass
@@ -95,19 +114,7 @@ class Disk:
     def _read(self, path: Path, name: str, at: Span) -> Source:
         identity = path.resolve()
         if identity not in self.sources:
-            try:
-                if path.stat().st_size > limits.FILE_BYTES:
-                    raise _too_large(name)
-                text = path.read_text(encoding="utf-8")
-            except OSError as error:
-                message = f"`{name}` cannot be read: {error.strerror}."
-                raise at.error("missing-file", message, "Check its permissions.") from None
-            except UnicodeDecodeError as error:
-                good = error.object[: error.start].decode()
-                raise Span(Source(name, good), len(good), len(good)).error(
-                    "encoding", "This file is not UTF-8 text.", "Save it again as UTF-8."
-                ) from None
-            self.sources[identity] = make_source(name, text)
+            self.sources[identity] = make_source(name, read_text(path, name, at))
             self.paths[name] = path
         return self.sources[identity]
 

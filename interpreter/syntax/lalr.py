@@ -53,6 +53,11 @@ def lark() -> Lark:
     )
 
 
+def tokens(text: str) -> Iterator[Token]:
+    """The tokens of a file. What a word is depends on where it stands, so this parses too."""
+    return lark().parse_interactive(text, start="file").iter_parse()
+
+
 @cache
 def spellings() -> dict[str, str]:
     """The text of each keyword and sign, by the name of its terminal."""
