@@ -50,14 +50,14 @@ def started(
 
 def settled(machine: Machine, engine: Engine) -> "Machine | NativeMachine":
     """The machine to go on with. Arranged chance keeps a game in Python while any is left."""
-    if not (wants_native(machine.program, engine) and _left_to_the_seed(machine)):
+    if not (wants_native(machine.program, engine) and left_to_the_seed(machine)):
         return machine
     from .machine import NativeMachine
 
     return NativeMachine.taking_over(machine)
 
 
-def _left_to_the_seed(machine: Machine) -> bool:
+def left_to_the_seed(machine: Machine) -> bool:
     chance = machine.chance
     return chance is None or (
         isinstance(chance, Arranged)

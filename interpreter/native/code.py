@@ -31,18 +31,18 @@ class Module:
     def __init__(self) -> None:
         self.raw = ir.Module()
         self.tables: dict[tuple[Kind, tuple[int, ...]], Any] = {}
-        self._functions: list[Function] = []
+        self.functions: dict[str, Function] = {}
 
     def function(self, name: str, *parameters: Kind) -> Function:
         """A function that returns a word. What it reaches by one POINTER it must by no other."""
-        self._functions.append(Function(self, name, parameters))
-        return self._functions[-1]
+        self.functions[name] = Function(self, name, parameters)
+        return self.functions[name]
 
     def compile(self, *, optimised: bool = True) -> dict[str, Routine]:
         """Every function, by name."""
         engine = host.compiled(str(self.raw), optimised=optimised)
         routines = {}
-        for function in self._functions:
+        for function in self.functions.values():
             address = engine.get_function_address(function.raw.name)
             kinds = [
                 ctypes.c_double if kind is REAL else ctypes.c_void_p for kind in function.parameters
@@ -102,7 +102,8 @@ class Function:
         if key not in tables:
             shape = ir.ArrayType(kind, len(entries))
             table = ir.GlobalVariable(self.module.raw, shape, f"table{len(tables)}")
-            table.initializer, table.global_constant = shape(list(entries)), True
+            table.initializer = shape([+each for each in entries])  # a bool must be a number
+            table.global_constant = True
             table.linkage = "private"
             tables[key] = table
         return Memory(self.builder, tables[key], kind)

@@ -16,9 +16,16 @@ _GAMES_WORTH_OPTIMISING = 10_001
 
 
 class Compiled:
-    def __init__(self, program: Program) -> None:
-        self.frame = Frame(program)
+    def __init__(self, program: Program, *, remembers: bool = False) -> None:
+        self.frame = Frame(program, remembers=remembers)
         self._batches: dict[bool, Batch] = {}
+
+    @cached_property
+    def play(self) -> Routine:
+        """For a move now and then, which is not worth waiting for the optimiser."""
+        module = Module()
+        define_play(module, self.frame)
+        return module.compile(optimised=False)["play"]
 
     @cached_property
     def play_and_list(self) -> Routine:
@@ -46,3 +53,8 @@ class Compiled:
 @lru_cache(maxsize=32)
 def compiled(program: Program) -> Compiled:
     return Compiled(program)
+
+
+@lru_cache(maxsize=32)
+def remembering(program: Program) -> Compiled:
+    return Compiled(program, remembers=True)

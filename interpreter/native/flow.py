@@ -1,7 +1,9 @@
 """How control and values flow through an instruction table. Sets of cells are bit masks here."""
 
+from itertools import takewhile
+
 from ..machine.instructions import Op
-from ..machine.program import Program
+from ..machine.program import Branch, Filter, Note, Program
 
 JUMPS = (Op.JUMP, Op.JUMP_IF, Op.JUMP_UNLESS, Op.LOOP, Op.CALL)
 
@@ -32,9 +34,23 @@ def reachable(program: Program) -> list[int]:
     return sorted(found)
 
 
-def kept_across_decisions(program: Program) -> int:
+def cells_told(note: Note) -> list[int]:
+    """Native code puts nothing into words, so it does not read what is only announced."""
+    return [] if note.kind == "announce" else [cell for _, cell in note.text.holes]
+
+
+def telling_filters(branch: Branch) -> list[Filter]:
+    """Those from which a move can show what its zone lacks."""
+    return list(takewhile(lambda each: each.is_public, branch.filters))
+
+
+def kept_across_decisions(program: Program, *, with_events: bool = False) -> int:
     """The cells whose values a game stopped at a decision still needs, apart from arrays."""
-    steps = [(pc, *_effect(program, pc), successors(program, pc)) for pc in reachable(program)]
+    steps = []
+    for pc in reachable(program):
+        read, written = _effect(program, pc)
+        read |= _read_by_events(program, pc) if with_events else 0
+        steps.append((pc, read, written, successors(program, pc)))
     live = [0] * len(program.code)
     changed = True
     while changed:
@@ -51,6 +67,18 @@ def kept_across_decisions(program: Program) -> int:
         if program.code[pc].op is Op.CHOOSE:
             kept |= live[pc]
     return kept
+
+
+def _read_by_events(program: Program, pc: int) -> int:
+    op, a = program.code[pc][:2]
+    cells = set(cells_told(program.notes[a]) if op is Op.NOTE else ())
+    if op is Op.CHOOSE:
+        cells.add(program.decisions[a].hand)
+        for branch in program.decisions[a].branches:
+            if branch.zone is not None:
+                for each in telling_filters(branch):
+                    cells |= {branch.zone, each.wanted, each.premise}
+    return sum(1 << cell for cell in cells)
 
 
 def _effect(program: Program, pc: int) -> tuple[int, int]:

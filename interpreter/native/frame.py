@@ -8,6 +8,8 @@ from ..machine.instructions import NONE, Op, members
 from ..machine.machine import Machine, Status
 from ..machine.program import Program
 from . import flow
+from .pages import Pages
+from .values import WIDE, WORD, Kind
 
 _LONGEST_OPTIMISED = 4_000  # instructions; LLVM's optimiser takes more than linear time
 
@@ -58,12 +60,16 @@ def most_moves(program: Program) -> int:
 
 
 class Frame:
-    """Where a program's cells lie. A set takes two words, low first, if any set is `wide`."""
+    """Where a program's cells lie. A set takes two words, low first, if any set is `wide`.
 
-    def __init__(self, program: Program) -> None:
+    One that `remembers` has `pages` after the cells, from which `Sight` reads what a seat knows.
+    """
+
+    def __init__(self, program: Program, *, remembers: bool = False) -> None:
         self.program = program
         offers = [len(branch.moves) for each in program.decisions for branch in each.branches]
         self.wide = max([*program.layout.sizes.values(), *offers]) > 64
+        self.sets: Kind = WIDE if self.wide else WORD
         self.most_moves = most_moves(program)
         self.reachable = flow.reachable(program)
         self.optimised = len(self.reachable) <= _LONGEST_OPTIMISED
@@ -74,15 +80,27 @@ class Frame:
             program.deal_cell,
             program.dealer_cell,
         }
-        kept = set(members(flow.kept_across_decisions(program))) - program.constants
+        kept = set(members(flow.kept_across_decisions(program, with_events=remembers)))
+        kept -= program.constants
         self.offsets: dict[int, int] = {}
         self.words = len(Field)
         for cell in sorted(self.indexed | self.observed | kept):
             self.offsets[cell] = self.words
             self.words += 2 if self.is_wide(cell) else 1
+        self.pages: Pages | None = None
+        if remembers:
+            first, last = program.values[0].cell, program.values[-1].cell
+            values = range(self.offsets[first], self.offsets[last] + 1 + self.is_wide(last))
+            self.pages = Pages(program, self.sets, self.words, values)
+            self.words = self.pages.end
+            self.indexed |= (
+                self.observed
+            )  # so that `Sight` can read them in the middle of a playout
         self.choices = [pc for pc in self.reachable if program.code[pc].op is Op.CHOOSE]
         self._blank = self.packed(program.cells)
         self._blank[Field.PC] = NONE
+        if self.pages:
+            self._blank[self.pages.actor] = NONE
 
     def return_sites(self, cell: int) -> list[int]:
         """Where a routine goes back to in play, which leaves out the probes that call it."""
@@ -99,6 +117,7 @@ class Frame:
 
     def of(self, machine: Machine) -> "array[int]":
         """The state of a Python machine that is not waiting for chance."""
+        assert not self.pages, "what seats remember is not in a machine's cells"
         state = self.packed(machine.cells)
         state[Field.STATUS] = STOPS[machine.status]
         state[Field.PLAYER] = NONE if machine.player is None else machine.player

@@ -9,7 +9,9 @@ from ..machine.instructions import ANYWHERE, NONE, Op
 from ..machine.program import Branch, Decision, Instruction, Note
 from . import draws, flow
 from .code import Function
+from .events import Events
 from .frame import Field, Frame, Stop
+from .recall import Recall
 from .values import WIDE, WORD, Kind, Memory, Operand, Value, Variable
 
 
@@ -52,7 +54,7 @@ class Translation(ABC):
         self.frame = frame
         self.program = frame.program
         self.state = state
-        self.sets: Kind = WIDE if frame.wide else WORD
+        self.sets = frame.sets
         self.resident = frame.indexed if in_registers and frame.optimised else set(frame.offsets)
         self.variables = {
             cell: f.variable(kind=self.kind(cell))
@@ -71,6 +73,7 @@ class Translation(ABC):
         }
         self.blocks = {pc: f.block() for pc in sorted({0, *targets})}
         self.at = 0  # the instruction being translated
+        self._events = Events(self, Recall(f, frame, state)) if frame.pages else None
 
     @abstractmethod
     def decide(self, decision: Decision, counts: list[Value]) -> None:
@@ -137,6 +140,10 @@ class Translation(ABC):
         self.f.jump_if(test, self._faulted, rarely=True)
 
     def take(self, branch: Branch, member: Value) -> None:
+        if self._events:
+            self._events.choice(
+                self.program.decisions[self.program.code[self.at].a], branch, member
+            )
         self.place(branch.chosen).set(member)
         self.decisions.set(self.decisions + 1)
         self.step_limit.set(self.steps + limits.STEPS_BETWEEN_DECISIONS)
@@ -203,6 +210,8 @@ class Translation(ABC):
             case Op.CHOOSE:
                 self._choose(self.program.decisions[a])
             case Op.NOTE:
+                if self._events:
+                    self._events.note(self.program.notes[a])
                 self.note(self.program.notes[a])
             case Op.TALLY:
                 self.tally(a, get(b))
@@ -247,8 +256,12 @@ class Translation(ABC):
 
         def take_from(zone: Value) -> None:
             held = zones[zone]
+            going = held & cards & ~moved if self._events else cards
+            zones[zone] = held & ~going
+            if self._events:  # each zone's cards are an event, which finds them in their new place
+                zones[target] |= going
+                self._events.move(going, zone, target, self.program.code[self.at].how or "moved")
             moved.set(moved | held & cards)
-            zones[zone] = held & ~cards
 
         if source_cell not in self.program.constants:
             anywhere, taken = f.block(), f.block()
