@@ -9,8 +9,8 @@ import typer
 from rich.text import Text
 
 from ..errors import AdutError, Diagnostic, RuleError, SetupError
+from ..interrupts import Terminated
 from .diagnostics import print_diagnostics
-from .interrupts import Terminated
 from .terminal import err, out, print_json, safe
 
 DONE = 0

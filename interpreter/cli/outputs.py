@@ -10,9 +10,9 @@ import typer
 
 from ..api.compiled import compiled_game
 from ..api.game import Game
+from ..interrupts import terminating_cleanly, uninterrupted
 from ..storage import WriteLock, write_new, write_whole
 from .failures import AT_FAULT, UsageError, describe, print_error
-from .interrupts import terminating_cleanly, uninterrupted
 from .terminal import err, print_json
 
 

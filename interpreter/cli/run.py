@@ -10,10 +10,10 @@ import typer
 from ..api.record import Record
 from ..api.state import State
 from ..api.trajectory import trajectory_of
+from ..interrupts import uninterrupted
 from .display.printer import Printer
 from .display.summary import check_deal, deal_events, ending, heading, outcome
 from .display.transcript import Transcript
-from .interrupts import uninterrupted
 from .options import (
     BotsOption,
     DealOption,

@@ -15,13 +15,13 @@ from ..api.whole_moves import Listing, joined, whole_moves
 from ..bots import Bot, Turn
 from ..bots.search import whole_hints
 from ..errors import IllegalMove, did_you_mean, listed
+from ..interrupts import uninterrupted
 from ..storage import WriteLock
 from .display.board import board, trick
 from .display.moves import move_lines
 from .display.printer import Printer, columns, trimmed
 from .display.summary import ending, heading, score_sheet
 from .display.transcript import narrate_deal, narrate_news
-from .interrupts import uninterrupted
 from .terminal import err, out, print_markdown, shell_word
 
 # Home, erase the screen, then erase the scrollback, where some terminals put an erased screen.

@@ -1,6 +1,7 @@
 """Ctrl-C and other requests to stop: a command finishes its move, and cleans up."""
 
 import signal
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
@@ -39,7 +40,10 @@ def uninterrupted() -> Iterator[None]:
 
 @contextmanager
 def _handling(numbers: Iterable[int], handler: Callable[[int, object], None]) -> Iterator[None]:
-    before = {number: signal.signal(number, handler) for number in numbers}
+    if threading.current_thread() is not threading.main_thread():  # only that one gets signals
+        numbers = ()
+    ours = [each for each in numbers if signal.getsignal(each) is not None]  # not a C handler's
+    before = {number: signal.signal(number, handler) for number in ours}
     try:
         yield
     finally:
