@@ -73,3 +73,11 @@ class Trajectory:
 
 def trajectory_of(state: "State") -> Trajectory:
     return state._trajectory  # noqa: SLF001
+
+
+def arranged_outcomes(state: "State") -> list[int]:
+    """The first outcomes of chance in a match, after which all come from its seed."""
+    trajectory, machine = trajectory_of(state), state._machine  # noqa: SLF001
+    if trajectory.chance is None:
+        return []
+    return (machine if isinstance(machine, Machine) else trajectory.logged_machine()).outcomes

@@ -9,20 +9,18 @@ from functools import lru_cache
 from random import Random
 from typing import NamedTuple
 
-from ..knowledge.information_set import InformationSet
-from ..knowledge.sampling import NoDeterminization, sample
+from ..api.compiled import compiled_game
+from ..api.state import State
+from ..knowledge.sampling import NoDeterminization
 from ..machine.program import Program
 from ..native.code import Module
 from ..native.frame import Frame, signed
 from ..native.stepping import define_legal, define_play, define_playout
-from ..native.tiered import TieredRoutine
+from ..native.tiered import TieredModule
 from .ismcts import EDGE_WORDS, Job, define_iteration, define_search
-from .worlds import define_draw, from_any_deal, plan_of
+from .plans import Planner, define_fill
+from .worlds import define_draw, from_any_deal
 
-_GUESSES = 100  # for all the samples, so that a game that defies them holds nobody up
-_ITERATIONS_PER_SAMPLE = 2_000  # in between, native code varies the sample
-_MOST_SAMPLES = 16
-_MOST_EVENTS = 5_000  # in all the samples together, since a long deal is slow to sample
 _CALIBRATION_PLAYOUTS = 24  # playouts that find how far to look and how much results vary
 _HORIZONS = (0, 1, 3, 7)  # deals after this one
 _LEAST_VARIANCE = 0.25
@@ -34,15 +32,16 @@ _compiling = threading.Lock()
 
 
 @lru_cache(maxsize=32)
-def searcher(program: Program) -> tuple[Frame, TieredRoutine]:
+def searcher(program: Program) -> tuple[Frame, TieredModule]:
     frame, module = Frame(from_any_deal(program)), Module()
     rules = [define(module, frame) for define in (define_legal, define_play, define_playout)]
     for function in rules:
         function.raw.attributes.add("noinline")
     legal, play, playout = rules
+    define_fill(module, frame, play, legal)
     draw = define_draw(module, frame, play, legal)
     define_search(module, draw, define_iteration(module, frame, legal, play, playout))
-    return frame, TieredRoutine(module, "search", optimisable=frame.optimised)
+    return frame, TieredModule(module, optimisable=frame.optimised)
 
 
 class Ranked(NamedTuple):
@@ -54,15 +53,15 @@ class Ranked(NamedTuple):
 class Search:
     """One seat's thinking about one move. It owns all the memory that the native code writes to."""
 
-    def __init__(self, knowledge: InformationSet, seed: int) -> None:
+    def __init__(self, state: State, seed: int) -> None:
         """Raises NoDeterminization where no world that fits is soon found."""
+        self._program, self._random = compiled_game(state.game).program, Random(seed)
         with _compiling:
-            self._frame, self._routine = searcher(knowledge.program)
-        self._knowledge, self._random = knowledge, Random(seed)
-        self._moves = list(knowledge.situation.legal)
+            frame, self._code = searcher(self._program)
+        self._planner = Planner(frame, self._code, state, self._random)
+        self._moves = self._planner.legal.copy()
         self._random.shuffle(self._moves)  # so that equal moves take turns
-        self._guesses = _GUESSES
-        self._plans = [self._plan()]
+        self._plans = [self._planner.plan()]
         self._next_plan = 0
         self._job = array("q", [0]) * (len(Job) + 2 * len(self._moves))
         self._reals = memoryview(self._job).cast("B").cast("d")
@@ -97,16 +96,9 @@ class Search:
         others = sorted(list(ranked.values())[1:], key=lambda each: -each.value)
         return [ranked[best], *others]
 
-    def _plan(self) -> "array[int]":
-        """The sample need not be mixed, since the native code does that."""
-        world = sample(self._knowledge, self._random, self._guesses, mixed=False)
-        self._guesses = max(0, self._guesses - world.guesses)
-        return plan_of(self._frame, world)
-
     def _calibrate(self) -> int:
         """Play at random, to learn how many deals it takes to score and how much results vary."""
-        job, reals, knowledge = self._job, self._reals, self._knowledge
-        deal, _ = knowledge.opening(knowledge.deals[-1])
+        job, reals, deal = self._job, self._reals, self._planner.deal
         for ahead in _HORIZONS:
             job[Job.LAST_DEAL] = deal + ahead
             job[Job.EFFORT] = job[Job.ENDED] = job[Job.SQUARES] = 0
@@ -120,7 +112,7 @@ class Search:
         reals[Job.DEVIATION] = math.sqrt(max(variance, _LEAST_VARIANCE))
         # A game of one deal, such as a hand of poker, is searched for exactly its returns.
         is_one_deal = deal == 1 and not ahead and job[Job.ENDED] == playouts
-        if knowledge.program.names_winners:
+        if self._program.names_winners:
             reals[Job.WIN_BONUS] = (
                 1.0 if is_one_deal else _BONUS_FOR_WINS_ALONE * reals[Job.DEVIATION]
             )
@@ -133,11 +125,10 @@ class Search:
         edges = min(2 << iterations.bit_length(), _MOST_EDGES)
         self._edges = array("q", [0]) * (EDGE_WORDS * edges)
         self._job[Job.EDGES], self._job[Job.FREE_EDGES] = edges, edges // 2
-        affordable = min(_MOST_SAMPLES, _MOST_EVENTS // len(self._knowledge.events))
-        wanted = min(affordable, 1 + iterations // _ITERATIONS_PER_SAMPLE)
+        wanted = self._planner.samples_for  # fewer, once native sampling has failed
         with contextlib.suppress(NoDeterminization):
-            while len(self._plans) < wanted and time.monotonic() < until:
-                self._plans.append(self._plan())
+            while len(self._plans) < wanted(iterations) and time.monotonic() < until:
+                self._plans.append(self._planner.plan())
 
     def _play_out(
         self, candidates: list[int], worlds: int, until: float
@@ -150,7 +141,8 @@ class Search:
         while done < worlds and (not done or time.monotonic() < until):
             self._next_plan = (self._next_plan + 1) % len(self._plans)
             memory = self._plans[self._next_plan], job, self._edges
-            done += self._routine.call(
+            done += self._code.call(
+                "search",
                 *(words.buffer_info()[0] for words in memory),
                 len(candidates),
                 min(each, worlds - done),

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from ..api.compiled import compiled_game
-from ..api.trajectory import trajectory_of
 from ..api.whole_moves import joined
 from ..errors import SetupError
-from ..knowledge.information_set import information_set
 from ..knowledge.sampling import NoDeterminization
 from .protocol import RandomBot, Turn, state_of
 
@@ -82,9 +80,7 @@ def whole_hints(turn: Turn, most: int, seconds: float = 1.0) -> list[Hint]:
 def _search(turn: Turn) -> "Search | None":
     from .halving import Search  # it loads LLVM
 
-    machine = trajectory_of(state_of(turn)).logged_machine()
-    knowledge = information_set(machine, turn.seat, whole_match=False)
     try:
-        return Search(knowledge, turn.seed)
+        return Search(state_of(turn), turn.seed)
     except NoDeterminization:
         return None

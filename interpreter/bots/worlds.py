@@ -1,6 +1,6 @@
-"""Native code that makes many determinizations out of one, which is slow to sample in Python.
+"""Native code that makes many determinizations out of one.
 
-A plan holds the sampled deal as a script of chance outcomes and moves. Each unseen card of the
+A plan holds a sampled deal as a script of chance outcomes and moves. Each unseen card of the
 sample marks a place in that script, and has the set of the cards that could fill it without
 breaking a known void. A draw is one step of a Markov chain: it permutes the cards among the places
 in short random cycles, replays the script with them, and accepts the result only if all that the
@@ -9,22 +9,16 @@ smaller changes, and in the end the last world is kept.
 """
 
 import itertools
-from array import array
-from collections.abc import Iterable
 from dataclasses import replace
 from enum import IntEnum
 
-from ..knowledge.replay import Answer, opening_cells
-from ..knowledge.sampling import Determinization
 from ..machine.faces import faces_of
 from ..machine.instructions import NONE, Op
-from ..machine.layout import Type
 from ..machine.program import Program
-from ..machine.sight import can_see
 from ..native import draws
-from ..native.code import Block, Function, Module
-from ..native.frame import Field, Frame, Stop, signed
-from ..native.values import POINTER, WIDE, WORD, Memory, Value, Variable
+from ..native.code import Function, Module
+from ..native.frame import Field, Frame, Stop
+from ..native.values import FLAG, POINTER, WIDE, WORD, Memory, Operand, Value, Variable
 
 
 class Part(IntEnum):
@@ -33,13 +27,17 @@ class Part(IntEnum):
     WORLD = 0  # the state last drawn
     OPENING = 1  # the state that a replay starts from
     VISIBLE = 2  # the words of a state that the seat sees
-    LEGAL = 3
-    LOOSE = 4  # the cards that may be permuted, each standing for its place in the sample
+    TABLE = 3  # what they hold, before any move that is withheld
+    LEGAL = 4
     FITS = 5  # by place: the set of the cards that can take it, in two words
     CARDS = 6  # by place: the card that has it now
     DEALT = 7  # by outcome: a place, or the complement of an outcome that cannot change
     OUTCOMES = 8
     MOVES = 9  # by move: its number, a place whose card adds to that (or NONE), and a Freedom
+    LOOSE = 10  # the cards that may be permuted, each standing for its place in the sample
+
+
+MOVE_WORDS = 3
 
 
 class Freedom(IntEnum):
@@ -47,6 +45,8 @@ class Freedom(IntEnum):
     SECRET = 1  # it may have been another, unless something later says not
     WITHHELD = 2  # nothing has come of it yet
 
+
+_SETTLING = len(Freedom)  # no move is chosen anew, and the table is noted instead of compared
 
 # Each try changes less: how many cycles of cards it permutes, and what it chooses anew.
 _TRIES = (
@@ -64,62 +64,11 @@ def from_any_deal(program: Program) -> Program:
     return replace(program, code=(program.code[0]._replace(op=Op.JUMP, a=entry), *program.code[1:]))
 
 
-def plan_of(frame: Frame, world: Determinization) -> "array[int]":
-    replay, program = world.replay, frame.program
-    shuffle, fits = world.paths.substitutes()
-    deck, order = range(len(program.layout.cards)), _face_order(program)
-
-    def place(answer: Answer) -> int:
-        card = program.moves[answer.move].card if answer.card == NONE else answer.card
-        return NONE if card is None or answer.known or answer.event <= shuffle else card
-
-    def move(answer: Answer) -> tuple[int, int, int]:
-        freedom = Freedom.FIXED
-        if not answer.known and answer.card == NONE:
-            is_settled = answer.event < replay.knowledge.settled
-            freedom = Freedom.SECRET if is_settled else Freedom.WITHHELD
-        at = place(answer)
-        return answer.move - (0 if at == NONE else order[at]), at, freedom
-
-    dealt = [each for each in replay.answers if each.move == NONE]
-    opening = frame.packed(opening_cells(replay.knowledge))
-    opening[Field.PC] = NONE
-    parts: dict[Part, Iterable[int]] = {
-        Part.WORLD: frame.of(replay.machine),
-        Part.OPENING: opening,
-        Part.VISIBLE: _visible(frame, replay.knowledge.seat),
-        Part.LEGAL: replay.knowledge.situation.legal,
-        Part.LOOSE: fits,
-        Part.FITS: (signed(fits.get(card, 0) >> shift) for card in deck for shift in (0, 64)),
-        Part.CARDS: deck,
-        Part.DEALT: (~each.card if place(each) == NONE else each.card for each in dealt),
-        Part.OUTCOMES: [0] * len(dealt),
-        Part.MOVES: (word for each in replay.answers if each.move != NONE for word in move(each)),
-    }
-    plan = array("q", [0]) * (len(Part) + 1)
-    for part in Part:
-        plan[part] = len(plan)
-        plan.extend(parts[part])
-    plan[len(Part)] = len(plan)
-    return plan
-
-
-def _face_order(program: Program) -> list[int]:
+def face_order(program: Program) -> list[int]:
     """By card: how far the move that names it lies from the one that names the first card."""
     faces = faces_of(program).of
     places = {face: at for at, face in enumerate(dict.fromkeys(faces))}
     return [places[face] for face in faces]
-
-
-def _visible(frame: Frame, seat: int) -> list[int]:
-    """Equal cards may change places unnoticed, so a deck that has them is not compared."""
-    program, words = frame.program, [int(Field.PC), int(Field.PLAYER)]
-    for holder in (*program.zones, *program.values):
-        comparable = faces_of(program).distinct or holder.type not in (Type.CARD, Type.CARDS)
-        if can_see(holder, seat) and comparable:
-            at = frame.offsets[holder.cell]
-            words += range(at, at + 1 + frame.is_wide(holder.cell))
-    return words
 
 
 def part_of(plan: Memory, part: Part) -> tuple[Memory, Value]:
@@ -128,23 +77,26 @@ def part_of(plan: Memory, part: Part) -> tuple[Memory, Value]:
 
 
 def define_draw(module: Module, frame: Frame, play: Function, legal: Function) -> Function:
-    """`draw(plan, seed)` puts another world in the plan, or leaves the last with a new future."""
+    """`draw(plan, seed)` puts another world in the plan, or leaves the last with a new future.
+
+    A new plan needs `settle(plan)` first, which plays its script as it stands, and gives whether
+    that leads to its legal moves.
+    """
+    replay = module.function("replay", POINTER, WORD, WORD)
+    _define_replay(replay, frame, play, legal)
+    f = module.function("settle", POINTER)
+    f.give(f.call(replay, f.arguments[0], _SETTLING, 0))
+
     f = module.function("draw", POINTER, WORD)
     plan, seed = f.arguments
     random, size = f.variable(seed), len(frame.program.layout.cards)
     (world, _), (cards, _) = part_of(plan, Part.WORLD), part_of(plan, Part.CARDS)
-    state, before = f.array(frame.words), f.array(size)
+    before, drawn = f.array(size), f.block()
     f.copy(before, cards, size)
     cycles, freedoms = (f.table([int(each) for each in row]) for row in zip(*_TRIES, strict=True))
-    drawn, rejected = f.block(), f.block()
     with f.count(len(_TRIES)) as attempt:
         _permute(f, plan, cycles[attempt], random)
-        replay = _Replay(f, frame, plan, state, rejected)
-        replay.play(play, legal, freedoms[attempt], random)
-        replay.compare(legal)
-        f.copy(world, state, frame.words)
-        f.jump(drawn)
-        f.enter(rejected)
+        f.jump_if(f.call(replay, plan, freedoms[attempt], draws.draw(random)), drawn)
         f.copy(cards, before, size)
     f.enter(drawn)
     world[Field.SEED], world[Field.STREAM] = draws.mix(seed), draws.mix(~seed)
@@ -174,41 +126,87 @@ def _permute(f: Function, plan: Memory, cycles: Value, random: Variable) -> None
             cards[place] = fitting.select(cards[place], card)
 
 
-class _Replay:
-    """Plays the plan's deal in a state, and jumps to `rejected` as soon as it cannot be right."""
+def _define_replay(f: Function, frame: Frame, play: Function, legal: Function) -> None:
+    """`replay(plan, anew, seed)` chooses again the moves of that Freedom or more.
+
+    It gives whether the result fits, and if so makes it the plan's world.
+    """
+    plan, anew, seed = f.arguments
+    script, random = Script(f, frame, plan, play, legal), f.variable(seed)
+    (world, _), (cards, _) = part_of(plan, Part.WORLD), part_of(plan, Part.CARDS)
+    (moves, words), order = part_of(plan, Part.MOVES), f.table(face_order(frame.program))
+    is_compared = f.variable(False, FLAG)
+
+    def compare_table_if(test: Value) -> None:
+        with f.when(test & ~is_compared):
+            script.compare_table(is_noting=anew == _SETTLING)
+            is_compared.set(True)
+
+    script.begin()
+    with f.count(words.quotient(MOVE_WORDS)) as at:
+        entry = moves.at(MOVE_WORDS * at)
+        move, place, freedom = f.variable(entry[0]), entry[1], entry[2]
+        compare_table_if(freedom == Freedom.WITHHELD)
+        with f.when(place != NONE):
+            move.set(move + order[cards[place]])
+        with f.when(freedom >= anew):
+            move.set(script.moves[draws.below(random, script.list_moves())])
+        script.play(move)
+    compare_table_if(~is_compared)
+    script.compare_offers()
+    for field in (Field.PC, Field.PLAYER):
+        script.reject_if((anew != _SETTLING) & (script.state[field] != world[field]))
+    f.copy(world, script.state, frame.words)
+    script.accept()
+
+
+class Script:
+    """Plays a plan's deal in a state. The function gives 0 as soon as that cannot be right."""
 
     def __init__(
-        self, f: Function, frame: Frame, plan: Memory, state: Memory, rejected: Block
+        self, f: Function, frame: Frame, plan: Memory, play: Function, legal: Function
     ) -> None:
-        self.f, self.frame, self.plan, self.state, self.rejected = f, frame, plan, state, rejected
-        self.moves = f.array(frame.most_moves)
+        self._f, self._frame, self._plan, self._play, self._legal = f, frame, plan, play, legal
+        self.state, self.moves = f.array(frame.words), f.array(frame.most_moves)
+        self._rejected = f.block()
 
-    def play(self, play: Function, legal: Function, anew: Value, random: Variable) -> None:
-        f, plan, state = self.f, self.plan, self.state
+    def begin(self) -> None:
+        f, plan, state = self._f, self._plan, self.state
         (cards, _), (dealt, count) = part_of(plan, Part.CARDS), part_of(plan, Part.DEALT)
         outcomes, _ = part_of(plan, Part.OUTCOMES)
         with f.count(count) as at:
             place = dealt[at]
             outcomes[at] = (place < 0).select(~place, cards[(place < 0).select(0, place)])
-        f.copy(state, part_of(plan, Part.OPENING)[0], self.frame.words)
+        f.copy(state, part_of(plan, Part.OPENING)[0], self._frame.words)
         state[Field.SCRIPT], state[Field.SCRIPT_LEFT] = outcomes.address, count
-        f.jump_if(f.call(play, state, 0) != Stop.DECISION, self.rejected)
-        (script, words), order = part_of(plan, Part.MOVES), f.table(_face_order(self.frame.program))
-        with f.count(words.quotient(3)) as at:
-            move, place = f.variable(script[3 * at]), script[3 * at + 1]
-            with f.when(place != NONE):
-                move.set(move + order[cards[place]])
-            with f.when(script[3 * at + 2] >= anew):
-                move.set(self.moves[draws.below(random, f.call(legal, state, self.moves))])
-            f.jump_if(f.call(play, state, move) != Stop.DECISION, self.rejected)
-        f.jump_if(state[Field.SCRIPT_LEFT] != 0, self.rejected)
+        self.play(0)
 
-    def compare(self, legal: Function) -> None:
-        f, plan, state = self.f, self.plan, self.state
-        (world, _), (visible, count) = part_of(plan, Part.WORLD), part_of(plan, Part.VISIBLE)
-        with f.count(count) as at:
-            f.jump_if(state[visible[at]] != world[visible[at]], self.rejected)
-        offered, count = part_of(plan, Part.LEGAL)
-        f.jump_if(f.call(legal, state, self.moves) != count, self.rejected)
-        with f.count(count) as at:
-            f.jump_if(self.moves[at] != offered[at], self.rejected)
+    def play(self, move: Operand) -> None:
+        self.reject_if(self._f.call(self._play, self.state, move) != Stop.DECISION)
+
+    def list_moves(self) -> Value:
+        """Put the legal moves in `moves`, and give their number."""
+        return self._f.call(self._legal, self.state, self.moves)
+
+    def compare_table(self, *, is_noting: Value) -> None:
+        visible, count = part_of(self._plan, Part.VISIBLE)
+        table, _ = part_of(self._plan, Part.TABLE)
+        with self._f.count(count) as at:
+            word = self.state[visible[at]]
+            self.reject_if(~is_noting & (word != table[at]))
+            table[at] = word
+
+    def compare_offers(self) -> None:
+        offered, count = part_of(self._plan, Part.LEGAL)
+        self.reject_if((self.state[Field.SCRIPT_LEFT] != 0) | (self.list_moves() != count))
+        with self._f.count(count) as at:
+            self.reject_if(self.moves[at] != offered[at])
+
+    def reject_if(self, test: Value) -> None:
+        self._f.jump_if(test, self._rejected)
+
+    def accept(self) -> None:
+        """End the function."""
+        self._f.give(True)
+        self._f.enter(self._rejected)
+        self._f.give(False)

@@ -1,128 +1,52 @@
-"""Where each card may have been during one deal: a constraint problem, solved by local search.
+"""Where each card may have been during one deal.
 
-What the seat saw is a list of steps. In each, a known number of cards go from one zone to another,
-or are seen to stay, and some cards are forbidden: all but those seen, or those of a void. A card's
-path is the set of the steps that it takes, as a bit mask, and a solution gives each card a path
-with no forbidden step.
-
-There is one kind of move. Two cards that are in the same zone at one time and again later can swap
-the segments of their paths in between, and every count stays right. `construct` goes through the
-steps with random cards, and repairs each conflict by the swaps that leave the fewest (the
-min-conflicts heuristic). `mix` then runs a Markov chain of random swaps that cause no conflict, so
-that the solution is close to a uniform draw.
+A card's path is the set of the steps that it takes, as a bit mask. `solver` finds paths that fit
+the constraints. `mix` then runs a Markov chain of random swaps that cause no conflict, so that the
+solution is close to a uniform draw.
 """
 
 import copy
+from array import array
 from collections.abc import Mapping
 from random import Random
 from typing import Self
 
 from ..machine.instructions import NONE, members
+from ..machine.rng import MASK
 from .constraints import Constraints
+from .solver import STEP_WORDS, Column, solve
 
-_REPAIRS = 2_000  # swaps to repair one step, before starting afresh
-_FEW_REPAIRS = 400  # the same when correcting a solution, as a learnt clause may be wrong
 _SWEEPS = 10  # swaps tried for each card, when mixing
 
 
 class CardPaths:
     """One way that a deal may have gone."""
 
-    def __init__(self, constraints: Constraints, random: Random) -> None:
+    def __init__(self, constraints: Constraints, random: Random, paths: list[int]) -> None:
         self.constraints = constraints
         self._random = random
-        self._paths = [1] * len(constraints.cards)
+        self._paths = paths
 
     @classmethod
     def construct(
         cls, constraints: Constraints, random: Random, like: Mapping[int, int] | None = None
     ) -> Self | None:
-        """Go through the steps, repairing the past whenever the seat sees what contradicts it.
-
-        With `like`, the `moved_cards` of another solution, it keeps as close to that as it can.
-        """
-        self = cls(constraints, random)
-        paths = self._paths
-        held: list[list[int]] = [[] for _ in range(constraints.zones)]
-        held[constraints.stock] = list(constraints.cards)
-        for at, (event, source, target, size, allowed) in enumerate(constraints.steps):
-            here = held[source]
-            if size is None:
-                going = here.copy()
-            else:
-                going = self._take(here, size, allowed, like.get(event, 0) if like else 0)
-                held[target] += going
-            for card in going:
+        """With `like`, the `moved_cards` of another solution, it keeps close to that."""
+        steps, like = constraints.steps, like or {}
+        table = array("Q")
+        for event, source, target, size, allowed in steps:
+            table.extend((source, target, (NONE if size is None else size) & MASK, 0))
+            for cards in (allowed, like.get(event, 0), 0):
+                table.extend((cards & MASK, cards >> 64))
+        seed = random.getrandbits(64)
+        if not solve(table, len(steps), constraints.zones, seed, correcting=bool(like)):
+            return None
+        paths = [0] * len(constraints.cards)
+        halves = (table[Column.CARDS + half :: STEP_WORDS] for half in (0, 1))
+        for at, (low, high) in enumerate(zip(*halves, strict=True)):
+            for card in members(low | high << 64):
                 paths[card] |= 1 << at
-            misplaced = [card for card in going if not allowed >> card & 1]
-            if misplaced and not self._repair(misplaced, held, _FEW_REPAIRS if like else _REPAIRS):
-                return None
-        return self
-
-    def _take(self, here: list[int], count: int, allowed: int, preferred: int) -> list[int]:
-        """Remove so many cards at random, those that may go before the others."""
-        going = []
-        allowed = preferred if allowed == self.constraints.deck else allowed
-        if allowed:
-            going = [card for card in members(allowed) if card in here]
-            if len(going) > count:
-                going = self._random.sample(going, count)
-            for card in going:
-                here.remove(card)
-        while len(going) < count:
-            going.append(here.pop(self._below(len(here))))
-        return going
-
-    def _repair(self, misplaced: list[int], held: list[list[int]], swaps: int) -> bool:
-        """A swap may only pass the trouble on, and a chain of those is an augmenting path."""
-        paths, forbidden, targets = (
-            self._paths,
-            self.constraints.forbidden,
-            self.constraints.targets,
-        )
-        for _ in range(swaps):
-            card = misplaced[self._below(len(misplaced))]
-            other, segment = self._best_swap(card)
-            for each in (card, other) if segment else ():
-                held[targets[paths[each].bit_length() - 1]].remove(each)
-                paths[each] ^= segment
-                held[targets[paths[each].bit_length() - 1]].append(each)
-            misplaced = [each for each in {*misplaced, other} if paths[each] & forbidden[each]]
-            if not misplaced:
-                return True
-        return False
-
-    def _best_swap(self, card: int) -> tuple[int, int]:
-        """Another card, and a segment to swap with it, which spare this one a forbidden step."""
-        constraints, paths, forbidden = self.constraints, self._paths, self.constraints.forbidden
-        wrong = list(members(paths[card] & forbidden[card]))
-        at = wrong[self._below(len(wrong))]
-        _, zone, target, size, _ = constraints.steps[at]
-        if size and zone == target and self._below(2):
-            # The wrong card may be needed where it is, so let another there take the step.
-            earlier = (1 << at) - 1
-            there = [
-                other
-                for other, path in enumerate(paths)
-                if constraints.targets[(path & earlier).bit_length() - 1] == zone
-                and not path >> at & 1
-            ]
-            if there:
-                return there[self._below(len(there))], 1 << at
-        roll = self._random.random()
-        others = list(members(constraints.steps[at].allowed if roll < 0.7 else constraints.deck))
-        # Now and then things must get worse before they can get better.
-        best, least = (card, 0), 2 if roll < 0.05 else 1
-        while others and least >= 0:
-            other = others.pop(self._below(len(others)))
-            if not paths[other] >> at & 1:
-                segment = self._segment(card, other, at)
-                mine, theirs = paths[card] & segment, paths[other] & segment
-                after = bool(theirs & forbidden[card]) + bool(mine & forbidden[other])
-                change = after - 1 - bool(theirs & forbidden[other])
-                if change < least:
-                    best, least = (other, segment), change
-        return best
+        return cls(constraints, random, paths)
 
     def _segment(self, one: int, other: int, at: int) -> int:
         """The steps of two cards from their parting to their meeting, around a step of only one."""

@@ -9,6 +9,7 @@ the numbers of the next one were.
 
 import copy
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from random import Random
@@ -19,6 +20,7 @@ from ..machine.faces import faces_of
 from ..machine.instructions import NONE, members
 from ..machine.layout import Type
 from ..machine.machine import Machine, Status
+from ..machine.program import Program
 from ..machine.sight import Changed, Seen, Told
 from .information_set import InformationSet
 from .paths import CardPaths
@@ -204,21 +206,26 @@ def _distance(event: Seen, expected: Seen | None) -> float:
     return math.inf
 
 
-def opening_cells(knowledge: InformationSet) -> list[int]:
-    """The cells at `deal_entry`, for the first deal that the knowledge tells of."""
-    program, (number, dealer) = knowledge.program, knowledge.opening(knowledge.deals[0])
+def opening_cells(program: Program, values: Sequence[int], deal: int, dealer: int) -> list[int]:
+    """The cells at `deal_entry`, for a deal that begins with these values."""
     cells = list(program.cells)
-    for holder, value in zip(program.values, knowledge.values, strict=True):
+    for holder, value in zip(program.values, values, strict=True):
         cells[holder.cell] = value
-    cells[program.deal_cell], cells[program.dealer_cell] = number - 1, dealer
+    cells[program.deal_cell], cells[program.dealer_cell] = deal - 1, dealer
     return cells
+
+
+def opening_of(knowledge: InformationSet) -> list[int]:
+    """The `opening_cells` of the first deal that the knowledge tells of."""
+    deal, dealer = knowledge.opening(knowledge.deals[0])
+    return opening_cells(knowledge.program, knowledge.values, deal, dealer)
 
 
 def _opening(knowledge: InformationSet) -> Machine:
     """A machine at the first stop of the first deal that the knowledge tells of."""
     program = knowledge.program
     machine = Machine(program, 0, _StopAtChance(), logged=True)
-    machine.cells = opening_cells(knowledge)
+    machine.cells = opening_of(knowledge)
     if program.lot is not None:
         machine.outcomes = [machine.cells[program.dealer_cell]]
     machine.pc, machine.steps, machine.log = program.deal_entry, 0, []

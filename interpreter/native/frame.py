@@ -99,8 +99,6 @@ class Frame:
         self.choices = [pc for pc in self.reachable if program.code[pc].op is Op.CHOOSE]
         self._blank = self.packed(program.cells)
         self._blank[Field.PC] = NONE
-        if self.pages:
-            self._blank[self.pages.actor] = NONE
 
     def return_sites(self, cell: int) -> list[int]:
         """Where a routine goes back to in play, which leaves out the probes that call it."""
@@ -142,4 +140,6 @@ class Frame:
             state[at] = signed(cells[cell])
             if self.is_wide(cell):
                 state[at + 1] = signed(cells[cell] >> 64)
+        if self.pages:
+            state[self.pages.actor] = NONE
         return state

@@ -1,12 +1,15 @@
 """Native functions on one state: list its moves, make one, or play on at random."""
 
+from collections.abc import Callable
+
 from ..machine.instructions import NONE
 from ..machine.program import Branch, Decision, Note
 from . import draws
 from .code import Function, Module
+from .events import Listener
 from .frame import Field, Frame, Stop
 from .translation import Translation
-from .values import POINTER, WIDE, WORD, Value
+from .values import POINTER, WIDE, WORD, Memory, Value
 
 
 def define_legal(module: Module, frame: Frame) -> Function:
@@ -34,10 +37,20 @@ def define_legal(module: Module, frame: Frame) -> Function:
     return f
 
 
-def define_play(module: Module, frame: Frame) -> Function:
-    """`play(state, move)` makes a move, or starts a blank state, and gives the next `Stop`."""
+def define_play(
+    module: Module,
+    frame: Frame,
+    listener: Callable[[Function, Frame, Memory], Listener] | None = None,
+) -> Function:
+    """`play(state, move)` makes a move, or starts a blank state, and gives the next `Stop`.
+
+    On a frame that remembers, a `listener` gets the events in place of the seats' memory.
+    """
     f = module.function("play", POINTER, WORD)
-    _Play(f, frame).define()
+    code = _Play(f, frame)
+    if listener:
+        code.tell(listener(f, frame, code.state))
+    code.define()
     return f
 
 

@@ -9,7 +9,7 @@ from ..machine.instructions import ANYWHERE, NONE, Op
 from ..machine.program import Branch, Decision, Instruction, Note
 from . import draws, flow
 from .code import Function
-from .events import Events
+from .events import Events, Listener
 from .frame import Field, Frame, Stop
 from .recall import Recall
 from .values import WIDE, WORD, Kind, Memory, Operand, Value, Variable
@@ -74,6 +74,11 @@ class Translation(ABC):
         self.blocks = {pc: f.block() for pc in sorted({0, *targets})}
         self.at = 0  # the instruction being translated
         self._events = Events(self, Recall(f, frame, state)) if frame.pages else None
+
+    def tell(self, listener: Listener) -> None:
+        """Send the events there instead."""
+        assert self.frame.pages, "only a frame that remembers keeps the cells that events read"
+        self._events = Events(self, listener)
 
     @abstractmethod
     def decide(self, decision: Decision, counts: list[Value]) -> None:

@@ -3,8 +3,8 @@
     python tests/benchmarks/ismcts.py speed [DEALS]
     python tests/benchmarks/ismcts.py strength [DEALS] [MILLISECONDS a move] [UCT_C]
 
-Speed is timed at the second card, in processor time. Adut's time includes drawing its samples in
-Python, but not compiling. For strength, each deal is played twice, with two seats for each bot and
+Speed is timed at the second card, in processor time. Adut's time includes drawing its samples, but
+not compiling. For strength, each deal is played twice, with two seats for each bot and
 the seats exchanged, and each gets the iterations that take it that long in a few trial deals.
 """
 
@@ -21,6 +21,7 @@ import adut
 from adut.api.compiled import compiled_game
 from adut.bots import Turn, make_bots
 from adut.bots.halving import searcher
+from adut.knowledge.trace import tracer
 
 GAME = adut.load("hearts", deals=1, passing=False)
 PEER = pyspiel.load_game("hearts(pass_cards=false)")
@@ -61,9 +62,15 @@ def contestants(seed, our_iterations, their_iterations, uct_c):
     }
 
 
+def compile_ahead():
+    for compiled in (searcher, tracer):
+        compiled(compiled_game(GAME).program)[1].optimise()
+    contest([0], [1, 10], 10)
+
+
 def seconds_per_move(deals, ours, theirs):
     positions = [each for each in map(dealt, range(deals)) if len(each[0].legal_moves()) > 1]
-    searcher(compiled_game(positions[0][0].game).program)[1].optimise()
+    compile_ahead()
     spent = Counter()
     for position in positions:
         for name, choose in contestants(1, ours, theirs, 10).items():
@@ -103,6 +110,7 @@ def contest(seeds, budgets, uct_c):
 
 
 def strength(deals=200, milliseconds=20, uct_c=10):
+    compile_ahead()
     budgets = [2_000, 500]
     for _ in range(5):
         took, _ = contest(range(deals, deals + 2), budgets, uct_c)

@@ -9,12 +9,7 @@ import pytest
 import adut
 from adut.api.compiled import compiled_game
 from adut.api.trajectory import trajectory_of
-from adut.bots import Turn, halving, hint, make_bots, worlds
-from adut.knowledge.information_set import information_set
-from adut.knowledge.sampling import sample
-from adut.native.code import Module
-from adut.native.frame import Frame
-from adut.native.stepping import define_legal, define_play
+from adut.bots import Turn, halving, hint, make_bots, plans, worlds
 from support import game_of, play_randomly
 
 HEAD = """
@@ -29,10 +24,7 @@ def choose(state, spec="search:300"):
 
 
 def ranking(state, iterations=300):
-    knowledge = information_set(
-        trajectory_of(state).logged_machine(), state.player, whole_match=False
-    )
-    return halving.Search(knowledge, seed=1).rank(iterations)
+    return halving.Search(state, seed=1).rank(iterations)
 
 
 def position(name, seed, moves):
@@ -52,6 +44,16 @@ def test_search_cannot_tell_states_apart_that_its_seat_cannot(name, moves):
     ranked = ranking(state)
     assert ranking(state.resample(state.player, seed=2)) == ranked
     assert sorted(each.move for each in ranked) == trajectory_of(state).logged_machine().legal()
+
+
+def test_the_move_depends_on_neither_the_engine_nor_earlier_searches():
+    game = adut.load("hearts")
+    asked, unasked = (game.start(4, dealer=2, engine=each) for each in ("python", "native"))
+    for at in range(80):
+        move = choose(asked, "search:20") if at % 4 else asked.legal_moves()[-1]
+        asked.play(move)
+        unasked.play(move)
+    assert ranking(asked) == ranking(unasked)
 
 
 def test_it_beats_random_and_repeats_itself():
@@ -174,7 +176,8 @@ def test_a_match_is_not_ended_from_behind_for_a_point():
 
 
 def test_with_no_world_to_search_it_still_moves(monkeypatch):
-    monkeypatch.setattr(halving, "_GUESSES", 0)
+    monkeypatch.setattr(plans, "_NATIVE_GUESSES", 0)
+    monkeypatch.setattr(plans, "_GUESSES", 0)
     state = position("hearts", 1, 0)
     assert choose(state) == choose(state, "random")
     assert [(each.move, each.visits) for each in hint(Turn(state))] == [
@@ -182,7 +185,9 @@ def test_with_no_world_to_search_it_still_moves(monkeypatch):
     ]
 
 
-def test_native_worlds_vary_but_keep_voids_secret_rules_and_hidden_values():
+@pytest.mark.parametrize("unused", ["_GUESSES", "_NATIVE_GUESSES"])
+def test_worlds_vary_but_keep_voids_secret_rules_and_hidden_values(unused, monkeypatch):
+    monkeypatch.setattr(plans, unused, 0)
     game = game_of("""
         use french, tricks
         players 3
@@ -207,11 +212,8 @@ def test_native_worlds_vary_but_keep_voids_secret_rules_and_hidden_values():
         state.play(move)
 
     program = compiled_game(game).program
-    frame, module = Frame(worlds.from_any_deal(program)), Module()
-    worlds.define_draw(module, frame, define_play(module, frame), define_legal(module, frame))
-    draw = module.compile(optimised=False)["draw"]
-    knowledge = information_set(trajectory_of(state).logged_machine(), 0, whole_match=False)
-    plan = worlds.plan_of(frame, sample(knowledge, Random(1), mixed=False))
+    frame, code = halving.searcher(program)
+    plan = plans.Planner(frame, code, state, Random(1)).plan()
     cells = {(each.name, each.owner): each.cell for each in (*program.zones, *program.values)}
 
     def cards(world, *place):
@@ -222,7 +224,7 @@ def test_native_worlds_vary_but_keep_voids_secret_rules_and_hidden_values():
 
     hands = set()
     for seed in range(200):
-        draw.call(plan.buffer_info()[0], seed)
+        code.call("draw", plan.buffer_info()[0], seed)
         world = array("q", plan[plan[worlds.Part.WORLD] :])
         hand = cards(world, "hand", 1)
         hands.add(hand)

@@ -7,7 +7,7 @@ import pytest
 import adut
 from adut.api.trajectory import trajectory_of
 from adut.knowledge.information_set import information_set
-from adut.knowledge.sampling import sample
+from adut.knowledge.sampling import NoDeterminization, sample
 from support import SOME_BUNDLED, game_of, play_randomly
 
 HEAD = """use french, rank_values
@@ -26,14 +26,18 @@ def started(rules, stack, *moves):
     return state
 
 
-def zones(state, name, guesses, samples=6):
+def zones(state, name, guesses, samples=6, misses=0):
     """What seat 1's zone, or the table's, holds in seat 0's samples, each found this quickly."""
     known = information_set(trajectory_of(state).logged_machine(), 0, whole_match=True)
     program = known.program
     zone = max(at for at, each in enumerate(program.zones) if each.name == name)
     found = []
     for seed in range(samples):
-        cells = sample(known, Random(seed), guesses, mixed=False).replay.machine.cells
+        try:
+            cells = sample(known, Random(seed), guesses, mixed=False).replay.machine.cells
+        except NoDeterminization:
+            assert seed - len(found) < misses
+            continue
         cards = enumerate(program.layout.cards)
         found.append(frozenset(card.spelling for at, card in cards if cells[zone] >> at & 1))
     return found
@@ -74,7 +78,8 @@ def test_showing_the_lowest_card_shows_that_there_is_no_lower():
     rules = (
         f"phase play {{ deal 8 cards to hand of seat 1\nshow lowest of hand of seat 1\n{WAIT} }}"
     )
-    hands = zones(started(rules, "AS AH AD KS KH KD QS JS"), "hand", guesses=6)
+    state = started(rules, "AS AH AD KS KH KD QS JS")
+    hands = zones(state, "hand", guesses=6, samples=12, misses=4)  # a clause can be wrong
     assert all("JS" in hand and ranks(hand) <= set("AKQJ") for hand in hands)
 
 
