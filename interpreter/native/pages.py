@@ -16,9 +16,10 @@ CARD_BITS = 8
 class Pages:
     """The seat that acts in an open block, the shared page, and then each seat's sealed page.
 
-    A page has each zone's audience and the cards that all know it to lack, and then rows. A row is
-    one seat's: the cards known in each zone, the moves heard of each hand, and each pile's top.
-    The shared page has a row for each seat. A sealed page has one, then counts and values.
+    A page has each zone's audience and the cards that all know it to lack, the picks of a move that
+    is begun, the trick's first card and each hand's card in it, and then rows. A row is one seat's:
+    the cards known in each zone, the moves heard of each hand, and each pile's top. The shared page
+    has a row for each seat. A sealed page has one, then counts and values.
     """
 
     def __init__(self, program: Program, sets: Kind, start: int, values: range) -> None:
@@ -32,7 +33,11 @@ class Pages:
         self.set_words = sets.width // 64
         self.actor, self.shared = start, start + 1
         self.lacks = zones * self.opens
-        self.first_row = self.lacks + zones * self.set_words
+        tricks = (at for at, zone in enumerate(program.zones) if zone.role == "trick")
+        self.trick = next(tricks)  # the zone
+        self.picked = self.lacks + zones * self.set_words
+        self.opener = self.picked + self.set_words
+        self.first_row = self.opener + 1 + program.layout.hands
         self.heard = zones * self.set_words
         self.tops = self.heard + program.layout.hands
         self.row_words = self.tops + len(self.piles)
@@ -62,6 +67,15 @@ class Page:
         self._f, self._pages = f, pages
         self.words = self.audiences = words
         self.lacks = words.at(pages.lacks).of(pages.sets)
+
+    @property
+    def picked(self) -> Variable:
+        return self.words.at(self._pages.picked).of(self._pages.sets).slot(0)
+
+    @property
+    def trick(self) -> Memory:
+        """Its first card and then each hand's, each plus one. They are stale while it is empty."""
+        return self.words.at(self._pages.opener)
 
     @property
     def counts(self) -> Memory:

@@ -48,6 +48,12 @@ class Recall:
         if branch.argument is not Type.CARD:
             hearing = censor.hearing_choice(self._program, seat, self._f.constant(decision.secret))
             self._call(Recall._hear, (hand == NONE).select(seat, hand), move, hearing)
+        elif branch.pick == "more":
+            card = self._f.table([each.card or 0 for each in self._program.moves])[move]
+            picked = self._shared().picked
+            picked.set(self._faces.plus(picked.get(), self._f.constant(1, picked.kind) << card))
+        elif branch.pick == "last":
+            self._shared().picked.set(0)
 
     def shown(self, cards: Value, zone: Value, *, opens: bool) -> None:
         self._call(Recall._show, cards, zone, self._f.constant(opens))
@@ -111,6 +117,8 @@ class Recall:
             )
             is_public = censor.includes(seeing, self._players)
             page.lacks[target] &= is_public.select(~faces.every_copy(cards), page.lacks[source])
+            with self._f.when(target == self._pages.trick):
+                self._play(page, is_public.select(cards, 0), source, is_first)
             stay_together = is_emptied | (source == target)
             for row, seat in enumerate(seats):
                 known, is_seen = page.known(row), censor.includes(seeing, seat)
@@ -123,8 +131,17 @@ class Recall:
                 carried = is_seen.select(cards, stay_together.select(before, 0))
                 known[target] = faces.plus(known[target], carried)
 
+    def _play(self, page: Page, seen: Value, source: Value, is_first: Value) -> None:
+        hands, card = self._program.layout.hands, self._byte(seen)
+        with self._f.when(is_first):
+            for hand in range(hands):
+                page.trick[1 + hand] = 0
+            page.trick[0] = card
+        with self._f.when(source < hands):
+            page.trick[1 + source] = card
+
     def _byte(self, cards: Value) -> Value:
-        """How a pile's word holds one seen card. 0 is a card that is not known."""
+        """How a pile or the trick holds one seen card. 0 is a card that is not known."""
         is_one = cards.count() == 1
         byte: Value = self._faces.of(is_one.select(cards.lowest(), NONE)) + 1
         return byte

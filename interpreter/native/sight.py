@@ -5,7 +5,7 @@ from ..machine.layout import Type, blank
 from . import censor
 from .code import Function
 from .faces import Faces
-from .frame import Frame
+from .frame import Field, Frame
 from .pages import CARD_BITS, MOVE_BITS, Page
 from .values import WIDE, WORD, Memory, Operand, Value
 
@@ -18,7 +18,7 @@ class Sight:
 
     def __init__(self, f: Function, frame: Frame, state: Memory, seat: Operand) -> None:
         assert frame.pages
-        self._f, self._frame, self._program = f, frame, frame.program
+        self._f, self._frame, self._program, self._state = f, frame, frame.program, state
         self._seat = seat if isinstance(seat, Value) else f.constant(seat)
         self._faces = Faces(f, frame.program, frame.sets)
         self._zones = state.at(frame.offsets[0]).of(frame.sets)
@@ -59,6 +59,35 @@ class Sight:
         moves = self._page.heard(self._row)[hand]
         move: Value = (moves >> back * MOVE_BITS & (1 << MOVE_BITS) - 1) - 1
         return move
+
+    def opener(self) -> Value:
+        """The first card of the trick on the table, or NONE."""
+        return self._in_trick(0)
+
+    def played(self, hand: Operand) -> Value:
+        """A hand's card in the trick on the table, or NONE."""
+        return self._in_trick(1 + hand)
+
+    def _in_trick(self, at: Operand) -> Value:
+        return (self.count(self._pages.trick) > 0).select(self._page.trick[at] - 1, NONE)
+
+    def picked(self) -> Value:
+        """The cards that the seat has picked so far for a move of several."""
+        picked = Page(self._f, self._pages, self._state.at(self._pages.shared)).picked
+        return (self._state[Field.PLAYER] == self._seat).select(picked, 0)
+
+    def hand(self) -> Value:
+        """For the seat to move: the hand that it is asked about, or NONE."""
+        f, program, offsets = self._f, self._program, self._frame.offsets
+        asked = {pc: program.decisions[program.code[pc].a].hand for pc in self._frame.choices}
+        cells = [asked.get(pc, program.deal_cell) for pc in range(len(program.code))]
+        pc = self._state[Field.PC]
+        word = f.table([offsets.get(cell, 0) for cell in cells])[pc]
+        constant = f.table([program.cells[cell] for cell in cells])[pc]
+        return (word == 0).select(constant, self._state[word])
+
+    def dealer(self) -> Value:
+        return self._state[self._frame.offsets[self._program.dealer_cell]]
 
     def top(self, zone: Operand) -> Value:
         """The top card of a pile, or NONE if the seat does not know it or it is no pile."""

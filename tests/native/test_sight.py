@@ -37,6 +37,32 @@ def test_a_seat_knows_where_the_cards_that_it_passed_are():
     assert known[1:] == [passed, set(), set()]
 
 
+def test_the_trick_and_the_hand_in_turn_are_as_the_view_has_them():
+    game = adut.load("forhend_i_bekhend")
+    program, state, spelled = compiled_game(game).program, game.start(3), list(game.cards)
+    read = sight_reader(program)
+    play_randomly(state, 1, 4)
+    for seed in range(9):
+        view = state.view(state.player)
+        said = read(remembered(state), state.player)
+        cards = [play.card for play in view.trick.plays] if seed % 4 else []
+        known = {name: [spelled[at] for at in said[name] if at < 52] for name in said}
+        assert (known["opener"], sorted(known["played"])) == (cards[:1], sorted(cards))
+        assert program.zones[said["hand"][0]].name == view.choice.owner.hand
+        play_randomly(state, seed, 1)
+
+
+def test_a_seat_knows_its_own_picks_until_the_move_is_whole():
+    game = adut.load("cribbage")
+    state, read = game.start(1), sight_reader(compiled_game(game).program)
+    seat, pick = state.player, state.legal_moves()[0]
+    state.play(pick)
+    card = 1 << list(game.cards).index(pick.split()[1])
+    assert [read(remembered(state), each)["picked"] for each in (seat, 1 - seat)] == [[card], [0]]
+    state.play(state.legal_moves()[0])
+    assert read(remembered(state), state.player)["picked"] == [0]
+
+
 def test_any_state_has_a_remembering_one():
     game = adut.load("euchre")
     program, played = compiled_game(game).program, game.start(5, engine="native")

@@ -124,6 +124,10 @@ def sight_reader(program):
         "last": (sight.heard, hands),
         "second last": (lambda hand: sight.heard(hand, 1), hands),
         "value": (sight.value, values),
+        "played": (sight.played, hands),
+        "opener": (lambda _: sight.opener(), 1),
+        "picked": (lambda _: sight.picked(), 1),
+        "hand": (lambda _: sight.hand(), 1),
     }
     for read, size in readers.values():
         with f.count(size) as at:
