@@ -6,16 +6,22 @@ import sys
 import sysconfig
 import traceback
 from collections.abc import Sequence
+from contextlib import suppress
 from itertools import cycle, islice
 from typing import TypeVar
 
+from .. import limits
 from ..errors import AdutError, SetupError, did_you_mean
 from .protocol import Bot, RandomBot, Turn
 from .search import MOST_ITERATIONS, SearchBot
+from .trained import USUAL_EFFORT, TrainedBot
 
 SpecT = TypeVar("SpecT", bound=str | Bot)
 
-_NAMES = "The bots are `random`, `search`, `search:N`, and your own as `module:Class`."
+_NAMES = (
+    "The bots are `random`, `search`, `search:N`, `trained`, `trained:N`, "
+    "and your own as `module:Class`."
+)
 
 
 def make_bots(specs: str | Sequence[str | Bot], seats: int) -> list[Bot]:
@@ -35,22 +41,43 @@ def specs_by_seat(specs: str | Sequence[SpecT], seats: int) -> list[str | SpecT]
 def _make(spec: str | Bot) -> Bot:
     if not isinstance(spec, str):
         return _checked(spec, repr(spec))
+    if bot := built_in(spec):
+        return bot
     name, colon, detail = spec.partition(":")
-    if not colon:
-        if name in ("random", "search"):
-            return RandomBot() if name == "random" else SearchBot()
-        advice = did_you_mean(name, ("random", "search")) or _NAMES
-        raise SetupError(f"There is no bot called {spec!r}. {advice}")
-    if name == "search" and not detail.isidentifier():
-        digits = detail.isdecimal() and len(detail) <= len(str(MOST_ITERATIONS))
-        if not (digits and 1 <= int(detail) <= MOST_ITERATIONS):
-            raise SetupError(
-                f"In {spec!r}, the iterations must be a number from 1 to {MOST_ITERATIONS}."
-            )
-        return SearchBot(int(detail))
-    if not all(part.isidentifier() for part in (*name.split("."), detail)):
-        raise SetupError(f"There is no bot called {spec!r}. {_NAMES}")
+    if not (colon and all(part.isidentifier() for part in (*name.split("."), detail))):
+        advice = not colon and did_you_mean(name, ("random", "search", "trained"))
+        raise SetupError(f"There is no bot called {spec!r}. {advice or _NAMES}")
     return _ImportedBot(name, detail)
+
+
+def built_in(spec: str) -> RandomBot | SearchBot | TrainedBot | None:
+    """The bot, if the name is one of Adut's own. Making it imports nothing of a user's."""
+    name, colon, detail = spec.partition(":")
+    if spec == "random":
+        return RandomBot()
+    kind, at, effort = name.partition("@")
+    if detail.isidentifier() or not (name == "search" or kind == "trained"):
+        return None
+    iterations = checked_iterations(spec, detail) if colon else None
+    if kind == "search":
+        return SearchBot(iterations)
+    return TrainedBot(_effort(spec, effort) if at else USUAL_EFFORT, iterations)
+
+
+def checked_iterations(spec: str, text: str) -> int:
+    digits = text.isdecimal() and len(text) <= len(str(MOST_ITERATIONS))
+    if not (digits and 1 <= int(text) <= MOST_ITERATIONS):
+        raise SetupError(
+            f"In {spec!r}, the iterations must be a number from 1 to {MOST_ITERATIONS}."
+        )
+    return int(text)
+
+
+def _effort(spec: str, text: str) -> float:
+    with suppress(ValueError):
+        if 0 < (effort := float(text)) <= limits.EFFORT:
+            return effort
+    raise SetupError(f"In {spec!r}, the effort must be above 0 and at most {limits.EFFORT:,}.")
 
 
 def _checked(bot: Bot, name: str) -> Bot:

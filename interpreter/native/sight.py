@@ -69,12 +69,13 @@ class Sight:
         return self._in_trick(1 + hand)
 
     def _in_trick(self, at: Operand) -> Value:
-        return (self.count(self._pages.trick) > 0).select(self._page.trick[at] - 1, NONE)
+        return self.count(self._pages.trick).select(self._page.trick[at] - 1, NONE)
 
     def picked(self) -> Value:
         """The cards that the seat has picked so far for a move of several."""
         picked = Page(self._f, self._pages, self._state.at(self._pages.shared)).picked
-        return (self._state[Field.PLAYER] == self._seat).select(picked, 0)
+        is_own: Value = self._state[Field.PLAYER] == self._seat
+        return is_own.select(picked, 0)
 
     def hand(self) -> Value:
         """For the seat to move: the hand that it is asked about, or NONE."""
@@ -84,7 +85,7 @@ class Sight:
         pc = self._state[Field.PC]
         word = f.table([offsets.get(cell, 0) for cell in cells])[pc]
         constant = f.table([program.cells[cell] for cell in cells])[pc]
-        return (word == 0).select(constant, self._state[word])
+        return word.select(self._state[word], constant)
 
     def dealer(self) -> Value:
         return self._state[self._frame.offsets[self._program.dealer_cell]]

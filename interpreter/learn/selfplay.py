@@ -1,0 +1,151 @@
+"""Native code that plays a policy against itself, and tries out other moves on the way.
+
+At some decisions it copies the game and plays a few of the legal moves out to the end of the deal.
+The copies meet the same cards and the same luck, so the differences between their payoffs say much
+more about the moves than one game's result would. The policy never sees the hidden cards: they
+decide only the payoffs.
+"""
+
+from enum import IntEnum
+
+from .. import limits
+from ..native import draws
+from ..native.code import Function, Module, Routine
+from ..native.frame import Field, Frame, Stop
+from ..native.payoff import playout_payoffs
+from ..native.stepping import define_legal, define_play
+from ..native.values import POINTER, REAL, Memory, Value
+from .facts import facts_of
+from .network import NativePolicy, Sample, drawn
+
+_SAMPLED_ONE_IN = 8
+_LONGEST_PLAYOUT = 400  # decisions
+_MOST_STEPS = 1_000_000  # in one playout
+_TRIED = 4
+_LEAST_CHANCE = 0.05
+# Work is counted, not timed. A unit is about a nanosecond on a 2 GHz core.
+_WORK_PER_MOVE, _WORK_PER_DECISION, _WORK_PER_OFFER, _WORK_PER_STEP = 100, 700, 150, 1
+
+
+class Job(IntEnum):
+    """The words that steer one call."""
+
+    RANDOM = 0  # a stream
+    WANTED = 1  # samples
+    MOST_WORK = 2
+    WORK = 3  # done in the last call
+    DEALS_AHEAD = 4  # how many deals a playout goes on after its own
+    WIN_BONUS = 5  # real
+    STRAYING = 6  # real: the chance of a random move where no card is played to a trick
+
+
+def compile_self_play(policy: NativePolicy) -> Routine:
+    """`self_play(game, weights, samples, job)` goes on with a game, and gives the samples made."""
+    module, frame = Module(), policy.frame
+    legal, play = define_legal(module, frame), define_play(module, frame)
+    play.raw.attributes.add("noinline")
+    f = module.function("self_play", POINTER, POINTER, POINTER, POINTER)
+    _SelfPlay(f, policy, legal, play).define()
+    return module.compile(optimised=frame.optimised)["self_play"]
+
+
+def sample_words(frame: Frame) -> int:
+    return Sample.STATE + frame.words
+
+
+class _SelfPlay:
+    def __init__(self, f: Function, policy: NativePolicy, legal: Function, play: Function) -> None:
+        self.f, self.policy, self.frame = f, policy, policy.frame
+        self.legal, self.play = legal, play
+        self.game, self.weights, self.samples, self.job = f.arguments
+        self.random = self.job.slot(Job.RANDOM)
+        self.work = f.variable(0)
+        most = self.frame.most_moves + 1
+        self.moves, self.chances = f.array(most), f.array(most, REAL)
+
+    def define(self) -> None:
+        f, game, job, facts = self.f, self.game, self.job, facts_of(self.frame.program)
+        plays_to_trick = f.table([int(each.plays_to_trick) for each in facts.questions])
+        made = f.variable(0)
+        with f.loop() as loop:
+            loop.leave_if((made >= job[Job.WANTED]) | (self.work >= job[Job.MOST_WORK]))
+            with f.either(game[Field.STATUS] == Stop.DECISION) as (going, over):
+                with over:
+                    self._start_again()
+                with going:
+                    chances = f.constant(self.policy.chances.address)
+                    count = f.call_at(chances, game, self.weights, self.moves, self.chances)
+                    self._count_decision(count)
+                    question = f.table(facts.question_at)[game[Field.PC]]
+                    strays = self._fraction() < job.of(REAL)[Job.STRAYING]
+                    place = (strays & (plays_to_trick[question] == 0)).select(
+                        draws.below(self.random, count),
+                        drawn(f, self.chances, count, self._fraction()),
+                    )
+                    with f.when((count > 1) & (draws.below(self.random, _SAMPLED_ONE_IN) == 0)):
+                        sample = self.samples.at(made * sample_words(self.frame))
+                        sample[Sample.QUESTION] = question
+                        self._try_moves(sample, count)
+                        made.set(made + 1)
+                    self._make(game, self.moves[place])
+        job[Job.WORK] = self.work
+        f.give(made)
+
+    def _start_again(self) -> None:
+        blank = self.frame.blank(0)
+        self.f.copy(self.game, self.f.table(blank), len(blank))
+        self.game[Field.SEED] = draws.mix(draws.draw(self.random) + self.random)
+        self._make(self.game, self.f.constant(0))
+
+    def _make(self, state: Memory, move: Value) -> None:
+        steps = state[Field.STEPS]
+        self.f.call(self.play, state, move)
+        self.work.set(self.work + _WORK_PER_MOVE + _WORK_PER_STEP * (state[Field.STEPS] - steps))
+
+    def _count_decision(self, moves: Value) -> None:
+        work = _WORK_PER_DECISION + _WORK_PER_OFFER * moves
+        self.work.set(self.work + (moves > 1).select(work, 0))
+
+    def _fraction(self) -> Value:
+        return draws.draw(self.random) / 2**32
+
+    def _try_moves(self, sample: Memory, count: Value) -> None:
+        """The likelier a move, the sooner it is drawn, but none is ever ruled out."""
+        f, weights = self.f, self.chances
+        f.copy(sample.at(Sample.STATE), self.game, self.frame.words)
+        total = f.variable(0.0, REAL)
+        with f.count(count) as at:
+            weights[at] = (
+                f.intrinsic("llvm.sqrt.f64", weights[at]) + f.constant(_LEAST_CHANCE, REAL) / count
+            )
+            total.set(total + weights[at])
+        sample[Sample.TRIED] = tried = (count < _TRIED).select(count, _TRIED)
+        luck = draws.draw(self.random) + self.random
+        with f.count(tried) as at:
+            place = drawn(f, weights, count, total * self._fraction())
+            total.set(total - weights[place])
+            weights[place] = 0.0
+            sample[Sample.MOVES + at] = move = self.moves[place]
+            sample.of(REAL)[Sample.PAYOFFS + at] = self._played_out(move, luck)
+
+    def _played_out(self, move: Value, luck: Value) -> Value:
+        f, frame, game = self.f, self.frame, self.game
+        state, moves = f.array(frame.words), f.array(frame.most_moves + 1)
+        f.copy(state, game, frame.words)
+        # The machine's own limits cut a long playout short.
+        state[Field.DECISIONS] = limits.DECISIONS_PER_GAME - _LONGEST_PLAYOUT
+        state[Field.STEPS] = limits.STEPS_PER_GAME - _MOST_STEPS
+        deal = frame.offsets[frame.program.deal_cell]
+        last_deal, random = game[deal] + self.job[Job.DEALS_AHEAD], f.variable(luck)
+        next_move = f.variable(move)
+        with f.loop() as loop:
+            self._make(state, next_move.get())
+            loop.leave_if((state[Field.STATUS] != Stop.DECISION) | (state[deal] > last_deal))
+            count, bits = f.call(self.legal, state, moves), draws.draw(random)
+            next_move.set(moves[0])
+            with f.when(count > 1):
+                choose = f.constant(self.policy.choose.address)
+                next_move.set(moves[f.call_at(choose, state, self.weights, bits)])
+                self._count_decision(count)
+        win_bonus = self.job.of(REAL)[Job.WIN_BONUS]
+        return playout_payoffs(f, frame, game, state, win_bonus)[game[Field.PLAYER]]

@@ -1,0 +1,164 @@
+"""Train a policy: rounds of self-play, each followed by steps of Adam on the latest samples.
+
+The work is counted and seeded, and is split into the same shards whatever the number of threads.
+So the weights depend only on the rules and the effort. The steps on one round's samples run beside
+the next round's play, which therefore uses weights that are one round old.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..machine import rng
+from ..native.frame import Field, Frame, Stop, signed
+from ..native.vectors import WIDTH
+from .network import NativePolicy, Sample, native_policy
+from .selfplay import Job, compile_self_play, sample_words
+from .weights import Weights, aligned
+
+Samples = NDArray[np.int64]
+
+_USUAL_WORK = 70_000_000_000
+_WORK_PER_SAMPLE_LEARNT = 8_000
+_SHARDS = 8
+_SAMPLES_PER_SHARD = 128
+_MOST_WORK_PER_SHARD = 30_000_000
+_ROUNDS_KEPT = 16
+_BATCH = 512
+_STEPS_PER_ROUND = 4
+_LEARNING_RATE = 0.004
+_DECAY = 0.02
+_TEMPERATURES = 0.1, 0.02  # at the start and the end, in deviations
+_STRAYING = 0.1
+_SHARPNESS = 2.0
+_FINAL_SHARPNESS = 2.0
+_FIRST_SPREAD = 0.2
+_WIN_BONUS = 1.0
+_HORIZONS = (0, 1, 3, 7)
+
+
+def train(
+    frame: Frame, effort: float, jobs: int, progress: Callable[[float], None] = lambda _: None
+) -> Weights:
+    """`progress` is told the part that is done. It may raise, to stop the training."""
+    policy = native_policy(frame)
+    learner, players = _Learner(policy), _Players(policy)
+    budget, work = effort * _USUAL_WORK, 0
+    with ThreadPoolExecutor(jobs) as pool:
+        players.calibrate(pool, learner.weights)
+        while work < budget:
+            progress(done := work / budget)
+            playing = learner.sharpened(_SHARPNESS)
+            learning = pool.submit(learner.learn, done)
+            samples, played = players.play(pool, playing, _STRAYING * (1 - done / 2))
+            work += played + learning.result() * _WORK_PER_SAMPLE_LEARNT
+            learner.take(samples)
+    return learner.sharpened(_SHARPNESS * _FINAL_SHARPNESS)
+
+
+class _Players:
+    """Each shard is one game after another, with a random stream of its own."""
+
+    def __init__(self, policy: NativePolicy) -> None:
+        self._policy, self._routine = policy, compile_self_play(policy)
+        self._games = np.zeros((_SHARDS, policy.frame.words), np.int64)
+        self._games[:, Field.STATUS] = Stop.OVER
+        self._jobs = np.zeros((_SHARDS, 16), np.int64)  # apart, so that threads share no line
+        self._jobs[:, Job.RANDOM] = [signed(rng.stream(0, 0, shard)) for shard in range(_SHARDS)]
+        self._jobs[:, Job.WANTED] = _SAMPLES_PER_SHARD
+        self._jobs[:, Job.MOST_WORK] = _MOST_WORK_PER_SHARD
+
+    def calibrate(self, pool: ThreadPoolExecutor, weights: Weights) -> None:
+        """Find how many deals it takes to score, and make a win worth a deviation of the payoff."""
+        names_winners = self._policy.frame.program.names_winners
+        self._jobs.view(np.float64)[:, Job.WIN_BONUS] = names_winners
+        for ahead in _HORIZONS:
+            self._jobs[:, Job.DEALS_AHEAD] = ahead
+            payoffs = self.play(pool, weights, 0.0)[0].view(np.float64)[:, Sample.PAYOFFS]
+            if payoffs.any():
+                deviation = float(np.float32(np.sqrt(np.mean(payoffs**2))))
+                self._jobs.view(np.float64)[:, Job.WIN_BONUS] = deviation * (
+                    _WIN_BONUS + 2 * names_winners
+                )
+                return
+
+    def play(
+        self, pool: ThreadPoolExecutor, weights: Weights, straying: float
+    ) -> tuple[Samples, int]:
+        """One round's samples, and the work that they took."""
+        self._jobs.view(np.float64)[:, Job.STRAYING] = straying
+
+        def play_shard(shard: int) -> Samples:
+            samples = np.zeros((_SAMPLES_PER_SHARD, sample_words(self._policy.frame)), np.int64)
+            memory = self._games[shard], weights, samples, self._jobs[shard]
+            return samples[: self._routine.call(*(each.ctypes.data for each in memory))]
+
+        samples = np.concatenate(list(pool.map(play_shard, range(_SHARDS))))
+        return samples, int(self._jobs[:, Job.WORK].sum())
+
+
+class _Learner:
+    def __init__(self, policy: NativePolicy) -> None:
+        self._policy = policy
+        self._random = np.random.Generator(np.random.PCG64(0))
+        questions, rows, _ = policy.shape
+        self.weights = aligned(
+            (self._random.random(policy.shape, np.float32) - 0.5) * _FIRST_SPREAD
+        )
+        self._gradient = aligned(np.zeros_like(self.weights))
+        self._moments = np.zeros((2, questions * rows, WIDTH), np.float32)
+        self._touched = np.zeros(questions * rows, np.int64)
+        self._rounds = deque[Samples](maxlen=_ROUNDS_KEPT)
+        self._deviations = np.zeros(questions)
+        self._steps = self.total = 0
+
+    def sharpened(self, factor: float) -> Weights:
+        """A copy that is so many times surer of its best moves."""
+        weights, heads = aligned(self.weights), self._policy.heads
+        weights[:, heads.start : heads.stop] *= factor
+        return weights
+
+    def take(self, samples: Samples) -> None:
+        """Keep them, and follow how much it matters which move is made at each question."""
+        self._rounds.append(samples)
+        self.total += len(samples)
+        payoffs, size = samples.view(np.float64), len(self._deviations)
+        gaps = np.abs(payoffs[:, Sample.PAYOFFS] - payoffs[:, Sample.PAYOFFS + 1])
+        counts = np.bincount(samples[:, Sample.QUESTION], minlength=size)
+        totals = np.bincount(samples[:, Sample.QUESTION], gaps, minlength=size)
+        memory = (self._deviations > 0) * 1_000
+        self._deviations = (memory * self._deviations + totals) / np.maximum(memory + counts, 1)
+
+    def learn(self, done: float) -> int:
+        """Take some steps, when that part of the training is done. Gives the samples used."""
+        addresses = [
+            each.ctypes.data + each.strides[0] * np.arange(len(each)) for each in self._rounds
+        ]
+        if not sum(map(len, addresses)):
+            return 0
+        kept, (first, last) = np.concatenate(addresses), _TEMPERATURES
+        temperature = first + (last - first) * done
+        scales = 1 / (temperature * np.where(self._deviations > 0, self._deviations, 1))
+        size = max(1, min(_BATCH, len(self._rounds[-1]) * _BATCH // (_SHARDS * _SAMPLES_PER_SHARD)))
+        for _ in range(_STEPS_PER_ROUND):
+            batch = kept[(self._random.random(size) * len(kept)).astype(np.int64)]
+            memory = self.weights, self._gradient, self._touched, scales
+            self._policy.learn.call(batch.ctypes.data, size, *(x.ctypes.data for x in memory))
+            self._step(_LEARNING_RATE * min(1.0, 0.02 + 1.5 * (1 - done)))
+        return _STEPS_PER_ROUND * size
+
+    def _step(self, rate: float) -> None:
+        """Adam with weight decay, on the rows that the batch reached."""
+        rows = np.flatnonzero(self._touched)
+        weights, gradients = (each.reshape(-1, WIDTH) for each in (self.weights, self._gradient))
+        gradient = gradients[rows]
+        self._touched[rows] = gradients[rows] = 0
+        self._steps += 1
+        mean = self._moments[0, rows] * 0.9 + gradient * 0.1
+        square = self._moments[1, rows] * 0.99 + gradient * gradient * 0.01
+        self._moments[0, rows], self._moments[1, rows] = mean, square
+        change = mean / (np.sqrt(square) + 1e-12) - _DECAY * weights[rows]
+        weights[rows] += change * (rate * min(1.0, self._steps / 50))

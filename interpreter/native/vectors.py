@@ -1,0 +1,88 @@
+"""Vectors of single-precision reals in IR.
+
+Every operation is one that IEEE 754 defines exactly, in a fixed order, so all processors agree
+to the last bit, however wide their registers are.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from llvmlite import ir
+
+from .code import Function
+from .values import REAL, Memory, Operand, Value, convert
+
+WIDTH = 64
+_SINGLE = ir.FloatType()
+_LANE = ir.IntType(32)
+_VECTOR = ir.VectorType(_SINGLE, WIDTH)
+_ZEROS = ir.Constant(_VECTOR, None)
+_ALIGNMENT = 4
+
+
+class Vector:
+    def __init__(self, builder: Any, raw: Any = _ZEROS) -> None:
+        self.builder, self.raw = builder, raw
+
+    def __add__(self, other: Vector) -> Vector:
+        return Vector(self.builder, self.builder.fadd(self.raw, other.raw))
+
+    def __mul__(self, other: Vector | Operand) -> Vector:
+        builder = self.builder
+        if isinstance(other, Vector):
+            return Vector(builder, builder.fmul(self.raw, other.raw))
+        single = builder.fptrunc(convert(builder, other, REAL), _SINGLE)
+        factors = self._lanes(builder.insert_element(_ZEROS, single, _LANE(0)), [0] * WIDTH)
+        return Vector(builder, builder.fmul(self.raw, factors))
+
+    def where_positive(self, test: Vector) -> Vector:
+        """Its lanes where those of `test` are above 0, and 0 in the others."""
+        positive = self.builder.fcmp_ordered(">", test.raw, _ZEROS)
+        return Vector(self.builder, self.builder.select(positive, self.raw, _ZEROS))
+
+    def rectified(self) -> Vector:
+        return self.where_positive(self)
+
+    def sum(self) -> Value:
+        builder, raw, width = self.builder, self.raw, WIDTH
+        while width := width // 2:
+            halves = (self._lanes(raw, range(first, first + width)) for first in (0, width))
+            raw = builder.fadd(*halves)
+        return Value(builder, builder.fpext(builder.extract_element(raw, _LANE(0)), REAL))
+
+    def _lanes(self, raw: Any, lanes: list[int] | range) -> Any:
+        mask = ir.Constant(ir.VectorType(_LANE, len(lanes)), list(lanes))
+        return self.builder.shuffle_vector(raw, raw, mask)
+
+
+class Matrix:
+    """Rows of `WIDTH` singles, with no check on their number."""
+
+    def __init__(self, memory: Memory) -> None:
+        self._builder, self._rows = memory.builder, memory.of(_VECTOR)
+
+    @classmethod
+    def local(cls, f: Function, rows: int = 1) -> Matrix:
+        """On the stack, and not cleared."""
+        return cls(f.array(rows, _VECTOR))
+
+    def at(self, row: Operand) -> Matrix:
+        return Matrix(self._rows.at(row))
+
+    def __getitem__(self, row: Operand) -> Vector:
+        pointer = self._rows.at(row).pointer
+        return Vector(self._builder, self._builder.load(pointer, typ=_VECTOR, align=_ALIGNMENT))
+
+    def __setitem__(self, row: Operand, vector: Vector) -> None:
+        self._builder.store(vector.raw, self._rows.at(row).pointer, align=_ALIGNMENT)
+
+    def lane(self, at: Operand) -> Value:
+        """One single of the first row, as a real."""
+        pointer = self._rows.of(_SINGLE).at(at).pointer
+        single = self._builder.load(pointer, typ=_SINGLE, align=_ALIGNMENT)
+        return Value(self._builder, self._builder.fpext(single, REAL))
+
+    def set_lane(self, at: Operand, value: Value) -> None:
+        single = self._builder.fptrunc(value.raw, _SINGLE)
+        self._builder.store(single, self._rows.of(_SINGLE).at(at).pointer, align=_ALIGNMENT)
