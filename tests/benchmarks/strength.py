@@ -78,6 +78,10 @@ def play(game, seed, side, bots, most_deals, seconds, turns):
     return state.winners == side, -lead if program.lowest_wins else lead, deals
 
 
+def mean_and_error(samples):
+    return ratio_and_error(samples, [1] * len(samples))
+
+
 def ratio_and_error(leads, deals):
     ratio = sum(leads) / sum(deals)
     spread = statistics.stdev(
