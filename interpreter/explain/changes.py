@@ -24,7 +24,8 @@ def _entries(before: Sequence[Entry], after: Sequence[Entry]) -> Iterator[Entry]
     moved = _out_of_order([key for key in old if key in new], [key for key in new if key in old])
     for at, entry in enumerate(after):
         is_phase = entry.key[0] == "phase"
-        place = say("after {}", after[at - 1].heading or "") if at else "first"
+        earlier = [each.heading for each in after[:at] if each.heading]
+        place = say("after {}", earlier[-1]) if earlier else "first"
         if entry.key not in old:
             where = say(" It comes {}.", place) if is_phase else ""
             yield _marked(entry, _NEW, say("{}{}", styled("New.", "strong"), where))

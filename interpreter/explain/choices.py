@@ -12,9 +12,8 @@ from ..machine.layout import Type
 from ..machine.program import SILENT_VERBS
 from ..syntax import model
 from .clauses import Wording
-from .comments import notes
-from .document import Block, Step, Steps, bullets, noted, only, tag, under
-from .phrase import CONDITIONAL, RELATIVE, Phrase, joined, say, spaced, styled
+from .document import Block, Step, Steps, bullets, noted, only, under
+from .phrase import CONDITIONAL, RELATIVE, Phrase, a, joined, say, spaced, styled
 from .shapes import literal
 
 WordBlock = Callable[[play.Block, Wording], Steps]
@@ -43,26 +42,36 @@ def ask(node: play.Ask, at: Wording, block: WordBlock, who: Phrase | None = None
     inside = at.about(node.asked) if node.asked else at
     if node.asked and isinstance(node.who, Local) and node.who.symbol in at.determiners:
         inside = at.alias(node.asked, node.who.symbol)
-    question = say("{} is asked {}", who, inside.noun(node.prompt))
+    prompt = inside.noun(node.prompt)
+    question, aside = say("{} is asked {} and", who, prompt), say("")
+    if at.for_players:
+        has_prompt = node.prompt.holes or node.prompt.pieces[0]
+        question, aside = who, say(" ({})", prompt) if has_prompt else aside
     secretly = " in secret" * node.secret
     rules = _rules(node.offers, inside)
     match node.offers:
         case (play.Offer(chosen=chosen) as offer,) if chosen and not inside.conditions(offer.when):
             verb = f"{offer.verb}s" if offer.verb in SILENT_VERBS else f"must {offer.verb}"
             choice, after = _choice(offer, inside)
-            text = say("{} and {}{} {}", question, spaced(verb), secretly, choice)
-            body, comment = block(offer.body, after), notes(offer.span)
+            text = say("{} {}{} {}{}", question, spaced(verb), secretly, choice, aside)
+            body, comment = block(offer.body, after), at.notes(offer.span)
             if rules or not body:
                 inner = bullets((*rules, *under(say("then"), body)))
                 return Step(say("{}.", text), inner, comment)
             if not (step := only(body)):
                 return Step(say("{}. Then:", text), body, comment)
-            step = replace(step, text=say("{}; then {}", text, step.text), form="compound")
+            whole = say("{}; then {}", text, step.text)
+            if at.for_players:
+                whole = say("{}. {}", text, step.text.capitalised())
+            step = replace(step, text=whole, form="compound")
             return noted((step,), comment)[0]
-    if len(rules) == 1 and rules[0].form != "caption":
+    if at.for_players:
+        rules = ()  # each is under its own move
+    elif len(rules) == 1 and rules[0].form != "caption":
         rules = (Step(say("a rule limits the choice:"), rules, numbered=False, form="caption"),)
     offers = (_offer(offer, inside, block) for offer in node.offers)
-    return Step(say("{} and does one of these{}:", question, secretly), (*offers, *rules))
+    text = say("{} does one of these{}{}:", question, secretly, aside)
+    return Step(text, (*offers, *rules))
 
 
 def _offer(node: play.Offer, at: Wording, block: WordBlock) -> Step:
@@ -74,11 +83,14 @@ def _offer(node: play.Offer, at: Wording, block: WordBlock) -> Step:
         mark = ";" if text.looseness >= RELATIVE else ","
         text = say("{}{} allowed only if {}", text, mark, condition)
     body = block(node.body, replace(inside, to_play=None))
-    if len(body) == 1 and not body[0].inner:
+    if at.for_players and (rules := _rules([node], at)):
+        step = Step(say("{}.", text), bullets((*rules, *under(say("then"), body))))
+    elif len(body) == 1 and not body[0].inner:
         step = replace(body[0], text=say("{}. {}", text, body[0].text.capitalised()))
     else:
         step = Step(say("{}. Then:" if body else "{}.", text), body)
-    return bullets(noted((step,), notes(node.span)))[0]
+    at.worded(node.span, step.text)
+    return bullets(noted((step,), at.notes(node.span)))[0]
 
 
 def _choice(node: play.Offer, at: Wording) -> tuple[Phrase, Wording]:
@@ -89,7 +101,9 @@ def _choice(node: play.Offer, at: Wording) -> tuple[Phrase, Wording]:
         if inside.is_place(thing.items):
             words = say("a card from {}", inside.operand(thing.items))
         inside = inside.about(thing.chosen, "that")
-        if thing.chosen not in inside.determiners:
+        if thing.chosen not in inside.determiners and at.for_players:
+            words = say("{} ({})", a(inside.common_noun(thing.chosen)), words)
+        elif thing.chosen not in inside.determiners:
             words = say("{}: {}", inside.local(thing.chosen), words).loosened(words.looseness)
         things.append(words)
     words = joined([*(each.enclosed() for each in things[:-1]), things[-1]], "and")
@@ -116,12 +130,20 @@ def _rule(node: play.Obligation, offer: play.Offer, at: Wording) -> Step:
     else:
         what = at.any_of(node.items).enclosed(CONDITIONAL)
     text = say(_DUTIES[rule.duty], spaced(rule.verb.text), what)
+    motto = rule.text and rule.text.text.strip(" .\t")
+    if at.for_players and rule.duty == "must" and at.is_built_in(node.items, "led"):
+        text, motto = say("a player must {} if they can", styled("follow suit", "strong")), None
     if condition := at.conditions(node.obeyed_when, node.when):
         text = say("when {}, {}", condition, text)
-    if motto := rule.text and rule.text.text.strip(" .\t"):
+    text = at.worded(rule.span, at.worded(node.line.span, say("{}.", text)))
+    # The words of a rule that is obeyed only at times would claim too much by themselves.
+    is_partial = at.for_players and at.conditions(node.obeyed_when)
+    if motto and is_partial:
+        text = say("{} ({}.)", text, motto)
+    elif motto:
         text = say("{} {}", styled(f"{motto}.", "strong"), text.capitalised())
-    comment = (*notes(node.line.span), *(notes(rule.span) if rule is not node.line else ()))
-    return Step(say("{}.", text), (), comment, tags=(tag(rule),))
+    comment = (*at.notes(node.line.span), *(at.notes(rule.span) if rule is not node.line else ()))
+    return Step(text, (), comment, tags=at.tags(rule))
 
 
 def tricks(node: play.Tricks, before: Wording, block: WordBlock, sets_winner: bool) -> Step:
@@ -129,27 +151,27 @@ def tricks(node: play.Tricks, before: Wording, block: WordBlock, sets_winner: bo
     at = replace(before, moment="in a trick", loop={"loop": "stop playing tricks"})
     hand = at.about(node.hand)
     turn = replace(hand, to_play=node.hand)
-    points = [replace(_order(node, at), notes=_notes(node, model.Order))]
+    points = [replace(_order(node, at), notes=_notes(node, at, model.Order))]
     for dummy in (each for each in node.dummies if plain(each.hand).type is not Type.NONE):
         player, whose = at.operand(dummy.player, RELATIVE), at.operand(dummy.hand, RELATIVE)
-        points.append(Step(say(_DUMMY, player, whose), (), notes(dummy.span)))
+        points.append(Step(say(_DUMMY, player, whose), (), at.notes(dummy.span)))
     a_card = play.Offer(node.span, "play", None, node.card, node.leader, None, (), node.obligations)
     points += _rules([a_card], turn) or [Step(say("any card may be played."))]
     if node.offers:
         offers = [_offer(offer, turn, block) for offer in node.offers]
-        offers += _rules(node.offers, turn)
+        offers += () if at.for_players else _rules(node.offers, turn)
         opening = say("before playing a card, the player in turn may also do any of these:")
         points.append(Step(opening, tuple(offers)))
     steps = under(say("as each card is played"), block(node.after_card, hand.about(node.card)))
-    points += noted(steps, _notes(node, model.After, "card"))
-    points.append(Step(_winner(node, at, sets_winner), (), _notes(node, model.Ties)))
+    points += noted(steps, _notes(node, at, model.After, "card"))
+    points.append(Step(_winner(node, at, sets_winner), (), _notes(node, at, model.Ties)))
     if at.several_hands:
         points.append(Step(say("the winning hand leads next, and its player captures the cards.")))
     else:
         points.append(Step(say("the winner captures the cards and leads to the next trick.")))
     after = replace(at.about(node.trick, "that"), moment="after a trick")
     steps = under(say("after each trick"), block(node.after_trick, after))
-    points += noted(steps, _notes(node, model.After, "trick"))
+    points += noted(steps, _notes(node, at, model.After, "trick"))
 
     text = say("play tricks until the hands are empty")
     if node.count:
@@ -166,10 +188,12 @@ def so_many(count: Expr, one: str, several: str, at: Wording) -> Phrase:
     return say("{}", one) if literal(count) == 1 else say("{} {}", at.noun(count), several)
 
 
-def _notes(node: play.Tricks, kind: type[model.Node], what: str = "") -> tuple[Block, ...]:
+def _notes(
+    node: play.Tricks, at: Wording, kind: type[model.Node], what: str = ""
+) -> tuple[Block, ...]:
     lines = (line for line in node.source.lines or () if isinstance(line, kind))
     lines = (line for line in lines if not isinstance(line, model.After) or line.what.text == what)
-    return tuple(note for line in lines for note in notes(line.span))
+    return tuple(note for line in lines for note in at.notes(line.span))
 
 
 def _order(node: play.Tricks, at: Wording) -> Step:

@@ -4,12 +4,20 @@ from ..analyse import typed
 from ..analyse.typed import Expr, plain
 from ..machine.layout import MEMBER_OF, Type
 from .groups import Groups
-from .phrase import CONDITIONAL, JOINED, RELATIVE, Phrase, a, joined, say
+from .idioms import extremes_of
+from .phrase import CONDITIONAL, JOINED, OPEN, RELATIVE, Phrase, a, joined, say, styled
 from .shapes import is_local, is_single, literal
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
 _ORDER = {"<": "less than", "<=": "at most", ">": "more than", ">=": "at least"}
 _RANKING = {"<": "below", "<=": "no higher than", ">": "above", ">=": "no lower than"}
+_AMOUNTS = {"<": "fewer than", "<=": "at most", ">": "more than", ">=": "at least"}
+_STATES = {  # by whether it is told to players, whether it is a change, and the truth
+    (False, False): ("is false", "is true"),
+    (False, True): ("becomes false", "becomes true"),
+    (True, False): ("does not apply", "applies"),
+    (True, True): ("no longer applies", "now applies"),
+}
 _CHANGING_SETS = typed.Where | typed.SetOperation | typed.Stored | typed.HandOf
 
 
@@ -33,7 +41,7 @@ class Wording(Groups):
                 test = self.clause(node.test).enclosed(JOINED)
                 yes, no = (self.clause(each, denied).enclosed() for each in (node.yes, node.no))
                 return say("(if {}, then {}; if not, then {})", test, yes, no)
-        return self.flag(node, "is false" if denied else "is true")
+        return self.flag(node, not denied)
 
     def conditions(self, *tests: Expr | None) -> Phrase | None:
         """None if they all hold anyway."""
@@ -42,7 +50,7 @@ class Wording(Groups):
             return self.clause(live[0]) if live else None
         return joined((each for test in live for each in self._joined(test, False, "and")), "and")
 
-    def flag(self, node: Expr, state: str) -> Phrase:
+    def flag(self, node: Expr, truth: bool, is_change: bool = False) -> Phrase:
         """A value or definition that is true or false, by its name."""
         about: list[Phrase] = []
         match node:
@@ -55,10 +63,13 @@ class Wording(Groups):
                 name = self.common_noun(node.symbol)
             case _:
                 name = self.operand(node)
+        state, link = _STATES[self.for_players, is_change][truth], "for"
+        if self.for_players:
+            name, link = say("“{}”", styled(str(name)).capitalised()), "to"
         if not about:
             return say("{} {}", name, state)
         whom = joined(about, "and")
-        return say("{} {} for {}", name, state, whom).loosened(whom.looseness)
+        return say("{} {} {} {}", name, state, link, whom).loosened(whom.looseness)
 
     def absence(self, node: Expr, denied: bool) -> Phrase:
         if self.is_built_in(node, "trump"):
@@ -102,6 +113,10 @@ class Wording(Groups):
 
     def _comparison(self, node: typed.Comparison, denied: bool) -> Phrase:
         left, right, is_to_play = node.left, node.right, self.to_play is self.latest is not None
+        if values := self.by_deal(node):
+            return self._in_deals([bool(each) != (denied != node.negated) for each in values])
+        if words := self._count(node, denied) or self._level(node, denied):
+            return words
         match node.relation:
             case "<" | "<=" | ">" | ">=":
                 sign = _OPPOSITE[node.relation] if denied else node.relation
@@ -129,6 +144,46 @@ class Wording(Groups):
                 verb = f"{auxiliary} not {verb}" if denied else plain_form
                 return say("{} {} {}", holder, verb, self.any_of(right).enclosed(RELATIVE))
         return self._equality(left, right, denied)
+
+    def _in_deals(self, holds: list[bool]) -> Phrase:
+        is_exception = sum(holds) * 2 > len(holds)
+        rounds = enumerate(holds * 3, 1)
+        numbers = ", ".join(str(number) for number, each in rounds if each != is_exception)
+        return say("this is {}deal {} and so on", "not " * is_exception, numbers).loosened(OPEN)
+
+    def _count(self, node: typed.Comparison, denied: bool) -> Phrase | None:
+        """`their hand holds at least 6 cards`, `there is exactly one player whose bid is 0`."""
+        match node.left, node.right:
+            case typed.BuiltIn(name="count", arguments=(items,)), typed.Literal(value=number):
+                if node.relation in _AMOUNTS:
+                    amount = _AMOUNTS[_OPPOSITE[node.relation] if denied else node.relation]
+                elif node.relation == "equals" and not denied:
+                    amount = "exactly"
+                else:
+                    return None
+            case _:
+                return None
+        figure = say("{} {}", amount, "one" if number == 1 else self.noun(node.right))
+        if self.is_place(items):
+            place = self.operand(items, JOINED)
+            return say(
+                "{} hold{} {} card{}", place, "s" * (not place.plural), figure, "s" * (number != 1)
+            )
+        if items.type is not Type.PLAYERS or not isinstance(plain(items), typed.Where):
+            return None
+        words = self.member(items) if number == 1 else self.counted(items)
+        opening = say("there {} {} ", "is" if number == 1 else "are", figure)
+        return opening.followed(words, words.looseness)
+
+    def _level(self, node: typed.Comparison, denied: bool) -> Phrase | None:
+        """`every player has the same score`, where the lowest is compared with the highest."""
+        rising, falling = extremes_of(node.left, node.right), extremes_of(node.right, node.left)
+        value = rising or falling
+        if not value or node.relation not in ("equals", "<" if rising else ">"):
+            return None
+        differs = (node.relation != "equals") != denied
+        owner = self.kind(Type[value.variable.per.upper()])
+        return say("{}every {} has the same {}", "not " * differs, owner, self.name(value.variable))
 
     def _order(self, left: Expr, sign: str, right: Expr) -> Phrase:
         functions = (each for each in (left, right) if isinstance(each, typed.BuiltIn))

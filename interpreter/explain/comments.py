@@ -2,10 +2,12 @@
 
 import re
 
+from ..analyse.typed_play import TypedRules
 from ..errors import Source, Span
 from ..syntax import comments
 from .document import Block, Step
 from .phrase import Phrase, Run
+from .staleness import is_stale
 
 _CAPTION = re.compile(r"[A-Z]\w+: ")  # as in "Rulings: "
 _BULLET = re.compile(r"[-*] +")
@@ -21,10 +23,20 @@ def summary(source: Source) -> str:
     return next((str(each) for each in introduction(source) if isinstance(each, Phrase)), "")
 
 
-def notes(span: Span) -> tuple[Block, ...]:
-    """The comment right above a node that starts its line, and the one that ends that line."""
-    attached = comments.attached(span)
-    return *_paragraphs(*attached.above), *(_paragraphs(attached.beside) if attached.beside else ())
+def comment_above(span: Span, rules: TypedRules) -> tuple[Block, ...]:
+    """The comment right above a node that starts its line, unless it may be untrue by now."""
+    above = comments.attached(span).above
+    return _paragraphs(*above) if above and not is_stale(span, rules) else ()
+
+
+def comment_beside(span: Span, rules: TypedRules) -> tuple[Block, ...]:
+    """The same for the comment that ends the node's first line."""
+    beside = comments.attached(span).beside
+    return _paragraphs(beside) if beside and not is_stale(span, rules) else ()
+
+
+def notes(span: Span, rules: TypedRules) -> tuple[Block, ...]:
+    return *comment_above(span, rules), *comment_beside(span, rules)
 
 
 def _paragraphs(*lines: Span) -> tuple[Block, ...]:

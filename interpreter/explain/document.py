@@ -12,6 +12,7 @@ from .phrase import Phrase, say, styled
 class Heading:
     level: int
     text: Phrase
+    part: str = ""  # such as `phase play`
 
 
 @dataclass(frozen=True)
@@ -72,9 +73,21 @@ def item(key: model.Key, text: Phrase, notes: tuple[Block, ...] = (), *tags: Phr
     return Entry(key, steps=(Step(text, (), notes, numbered=False, tags=tags),))
 
 
-def tag(part: model.Part) -> Phrase:
-    """How a variant would name the part."""
-    return say("({})", styled(f"{part.kind} {part.key[1]}".strip(), "code"))
+def is_numbered(steps: Steps) -> bool:
+    return len(steps) > 1 and all(step.numbered for step in steps)
+
+
+def text_of(blocks: Iterable[Block]) -> str:
+    """The words of some paragraphs and lists."""
+    lists = (block if isinstance(block, tuple) else (block,) for block in blocks)
+    return " ".join(str(getattr(each, "text", each)) for items in lists for each in items)
+
+
+def as_prose(steps: Steps) -> tuple[tuple[Block, ...], Steps]:
+    """A lone step as a paragraph and the steps under it, since one item is no list."""
+    if len(steps) != 1:
+        return (), steps
+    return (*steps[0].notes, steps[0].text.capitalised()), steps[0].inner
 
 
 def bullets(steps: Iterable[Step]) -> Steps:
@@ -108,7 +121,8 @@ def laid_out(sections: Sequence[Section]) -> Iterator[Block]:
             if entry.is_item:
                 items += entry.steps
                 continue
-            yield from (tuple(items), Heading(3, entry.heading) if entry.heading else ())
+            heading = Heading(3, entry.heading, " ".join(entry.key)) if entry.heading else ()
+            yield from (tuple(items), heading)
             yield from (*entry.notes, *entry.blocks, entry.steps)
             items = []
         yield tuple(items)

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from ..analyse import typed
 from ..analyse import typed_play as play
+from ..analyse.scope import OWNER_TYPES
 from ..core.tree import Variable
 from ..errors import listed
 from ..expand.constants import constant
@@ -11,8 +13,8 @@ from ..machine.instructions import NONE
 from ..machine.layout import MEMBER_OF, Layout, Type, blank
 from ..syntax import model
 from .clauses import Wording
-from .comments import notes
-from .document import Block, Entry, Grid, item, tag
+from .document import Block, Entry, Grid, item
+from .idioms import is_holder_of_a_card
 from .phrase import RELATIVE, Phrase, a, joined, say, spaced, styled
 from .shapes import is_single
 from .simplify import Simplifier
@@ -41,14 +43,24 @@ def players(at: Wording, simplifier: Simplifier, one_deal: bool) -> Iterator[Ent
 
     def entry(kind: type[model.Part], text: Phrase, *tags: Phrase) -> Entry:
         part = rules.book.one(kind)
-        return item((kind.kind, ""), text, notes(part.span) if part else (), *tags)
+        if part:
+            at.worded(part.span, text)
+        return item((kind.kind, ""), text, at.notes(part.span) if part else (), *tags)
 
     alone = "" if at.partnerships else " Each plays alone."
     text = say("{} players, in seats 0 to {} going clockwise.{}", count, count - 1, alone)
     few = {1: say("one player."), 2: say("2 players, in seats 0 and 1.")}
+    is_seatless = at.for_players and not _tells_seats_apart(rules)
+    if is_seatless:
+        text, few[2] = say("{} players.{}", count, alone), say("2 players.")
     yield entry(model.Players, few.get(count, text))
     if at.partnerships and layout.sides == 1:
         yield entry(model.Sides, say("all play together, as one side."))
+    elif at.partnerships and is_seatless:
+        seating = "opposite each other" if count == 2 * layout.sides else "alternately"
+        yield entry(
+            model.Sides, say("there are {} sides, and partners sit {}.", layout.sides, seating)
+        )
     elif at.partnerships:
         sides = (listed(layout.seats("side", side), "and") for side in range(layout.sides))
         yield entry(model.Sides, say("partnerships: seats {}.", " against seats ".join(sides)))
@@ -65,18 +77,27 @@ def players(at: Wording, simplifier: Simplifier, one_deal: bool) -> Iterator[Ent
         yield entry(model.FirstDealer, say("the first dealer is drawn by lot."))
     if rules.next_dealer and (part := rules.book.one(model.NextDealer)) and not one_deal:
         who = at.noun(simplifier.simplified(rules.next_dealer.who, {}))
-        yield entry(model.NextDealer, say("the next dealer is {}.", who), tag(part))
+        yield entry(model.NextDealer, say("the next dealer is {}.", who), *at.tags(part))
     elif count > 1 and not one_deal:
         passes = "alternates" if count == 2 else f"passes to the {at.way}"
         yield entry(model.NextDealer, say("the deal {}.", passes))
 
 
+def _tells_seats_apart(rules: play.TypedRules) -> bool:
+    functions = (each for each in rules.walk() if isinstance(each, typed.BuiltIn))
+    return any(
+        each.name == "seat"
+        or (each.name == "first" and each.type in OWNER_TYPES and not is_holder_of_a_card(each))
+        for each in functions
+    )
+
+
 def cards(at: Wording, simplifier: Simplifier) -> Iterator[Entry]:
     rules, deck = at.rules, at.rules.book.one(model.Deck)
     rankings = simplifier.live(rules.rankings, {})
-    own_notes = notes(deck.span) if deck and deck.key in rules.book.parts else ()
+    own_notes = at.notes(deck.span) if deck and deck.key in rules.book.parts else ()
     is_reordered = any(not (each.cards or at.conditions(each.when)) for each in rankings)
-    yield Entry(("deck", ""), blocks=(*_pack(at.layout, is_reordered),), notes=own_notes)
+    yield Entry(("deck", ""), blocks=(*_pack(at, is_reordered),), notes=own_notes)
     for treat in simplifier.live(rules.treats, {}):
         if constant(rules, treat.cards) != 0:
             is_one = is_single(treat.cards)
@@ -106,10 +127,12 @@ def cards(at: Wording, simplifier: Simplifier) -> Iterator[Entry]:
 def _card_rule(node: play.Treat | play.Ranking | play.Special, text: Phrase, at: Wording) -> Entry:
     if condition := at.conditions(node.when):
         text = say("{} This holds only when {}.", text, condition)
-    return item(node.part.key, text, notes(node.part.span), tag(node.part))
+    part = node.part
+    return item(part.key, at.worded(part.span, text), at.notes(part.span), *at.tags(part))
 
 
-def _pack(layout: Layout, is_reordered: bool) -> Iterator[Block]:
+def _pack(at: Wording, is_reordered: bool) -> Iterator[Block]:
+    layout = at.layout
     copies = Counter(card.face for card in layout.cards)
     evenly = len(set(copies.values())) == 1
 
@@ -125,43 +148,64 @@ def _pack(layout: Layout, is_reordered: bool) -> Iterator[Block]:
 
     rows: dict[str, list[str]] = {}
     for place, suit in enumerate(layout.suits):
-        rows.setdefault(row(place) or "no cards", []).append(f"{suit.symbol} {spaced(suit.name)}")
+        name = spaced(suit.name)
+        symbol = "" if suit.symbol.casefold() == name.casefold() else f"{suit.symbol} "
+        rows.setdefault(row(place) or "no cards", []).append(symbol + name)
     rows.setdefault(row(NONE), []).append("no suit")
     each = f", {copies[0]} of each" if evenly and copies[0] > 1 else ""
-    yield say("The pack has {} cards{}. ({})", len(layout.cards), each, styled("deck", "code"))
+    text = say("The pack has {} cards{}.", len(layout.cards), each)
+    yield text if at.for_players else say("{} ({})", text, styled("deck", "code"))
     heads = ("Suit", "Cards" if is_reordered else "Cards, from high to low")
     cells = ((", ".join(suits), ranks) for ranks, suits in rows.items() if ranks)
     yield Grid(tuple((styled(one), styled(other)) for one, other in (heads, *cells)))
 
 
 def zones_and_values(at: Wording) -> Iterator[Entry]:
-    def built_in(name: str, whose: str, rest: str) -> Iterator[Entry]:
-        if (variable := at.rules.built_in[name]).in_use:
-            noun = styled(str(at.name(variable)), "strong")
+    """Players are not told of a value that they will meet in the step that sets it."""
+    own = at.rules.built_in
+    trick, taken, seen = own["trick"], own["taken"], _SEEN[own["stock"].visibility]
+    lines = {  # whose it is, what is said of it, and whether that goes without saying
+        "stock": ("the", f": the cards not yet dealt, {seen}", False),
+        "hand": ("each", f" is {_SEEN[own['hand'].visibility]}", False),
+        "trick": ("the", f": {_zone(trick, at)}", False),
+        "taken": (f"each {taken.per}'s", f": {_zone(taken, at)}", False),
+        "tricks": (
+            f"each {at.kind(Type.HAND)}'s",
+            ": the tricks won in this deal",
+            own["tricks"] not in at.mentioned,
+        ),
+        "trump": ("the", f": {_start(own['trump'], at.layout)}", _starts_blank(own["trump"])),
+    }
+    if trick.visibility == "public" and not trick.ordered:
+        del lines["trick"]
+    for name, (whose, rest, is_obvious) in lines.items():
+        if own[name].in_use and not (at.for_players and is_obvious):
+            noun = styled(str(at.name(own[name])), "strong")
             yield item(("name", name), say("{} {}{}.", whose, noun, rest))
-
-    seen = {name: _SEEN[each.visibility] for name, each in at.rules.built_in.items()}
-    taken, trump = at.rules.built_in["taken"], at.rules.built_in["trump"]
-    yield from built_in("stock", "the", f": the cards not yet dealt, {seen['stock']}")
-    yield from built_in("hand", "each", f" is {seen['hand']}")
-    if (trick := at.rules.built_in["trick"]).visibility != "public" or trick.ordered:
-        yield from built_in("trick", "the", f": {_zone(trick, at)}")
-    yield from built_in("taken", f"each {taken.per}'s", f": {_zone(taken, at)}")
-    yield from built_in("tricks", f"each {at.kind(Type.HAND)}'s", ": the tricks won in this deal")
-    yield from built_in("trump", "the", f": {_start(trump, at.layout)}")
     for part in at.rules.book.with_hidden(model.NamedPart):
         variable = at.rules.declared.get(id(part))
         if variable and variable.role in ("other", "team") and variable in at.mentioned:
-            yield item(part.key, _declared(variable, at), notes(part.span), tag(part))
+            text, notes = at.worded(part.span, _declared(variable, at)), at.notes(part.span)
+            if notes or not (at.for_players and _starts_blank(variable)):
+                yield item(part.key, text, notes, *at.tags(part))
+
+
+def _starts_blank(variable: Variable) -> bool:
+    """Whether it is a value that all can see, and that is unset whenever a deal begins."""
+    is_plain = variable.kind == "value" and variable.role != "team" and not variable.kept
+    return is_plain and variable.visibility == "public" and variable.initial == blank(variable.type)
 
 
 def bookkeeping(at: Wording) -> Iterator[Entry]:
     """Such values get no entry, but a step that turns on one makes no sense without its start."""
     for variable in [each for each in at.mentioned if isinstance(each, Variable)]:
-        if variable.role == "bookkeeping":
-            whose = "" if variable.per == "table" else f"For each {variable.per}, "
-            text = say("{}{} is {}.", whose, at.name(variable), _start(variable, at.layout))
-            yield item(("start", variable.name), text)
+        if variable.role != "bookkeeping" or (at.for_players and _starts_blank(variable)):
+            continue
+        whose = "" if variable.per == "table" else f"For each {variable.per}, "
+        text = say("{}{} is {}.", whose, at.name(variable), _start(variable, at.layout))
+        if at.for_players:
+            text = _declared(variable, at)
+        yield item(("start", variable.name), text)
 
 
 def _zone(variable: Variable, at: Wording) -> str:
@@ -172,7 +216,7 @@ def _zone(variable: Variable, at: Wording) -> str:
         faces = _FACES[variable.visibility]
         return f"places numbered 1 to {len(places)}{rows}, each for any number of cards, {faces}"
     order = ". It keeps its order, and cards go on top unless a step says otherwise"
-    return f"a pile, {seen}{order * variable.ordered}"
+    return f"{'a pile, ' * (not at.for_players)}{seen}{order * variable.ordered}"
 
 
 def _declared(variable: Variable, at: Wording) -> Phrase:
@@ -191,6 +235,11 @@ def _declared(variable: Variable, at: Wording) -> Phrase:
         return say("{}: {}.", subject, _zone(variable, at))
     type, known = variable.type, _KNOWN[variable.visibility]
     holds = f"a list of {type.name.lower()}" if type in MEMBER_OF else str(type)
+    if at.for_players and type is Type.FLAG:
+        applies = "applies" if variable.initial else "does not apply"
+        return say("{} {} {}.{}", subject, applies, _lasting(variable), known)
+    if at.for_players and not variable.words:
+        return say("{}: {}.{}", subject, _start(variable, at.layout), known)
     if variable.words:
         holds = listed(f"“{spaced(word)}”" for word in variable.words)
     return say("{}: {}; {}.{}", subject, holds, _start(variable, at.layout), known)
@@ -203,6 +252,10 @@ def _start(variable: Variable, layout: Layout) -> str:
         start = "empty" if variable.type in MEMBER_OF else "none"
     else:
         start = layout.show(variable.type, variable.initial)
-    if variable.kept:
-        return f"{start} at first, and carried from deal to deal"
-    return f"{start} at the start of each deal"
+    return f"{start} {_lasting(variable)}"
+
+
+def _lasting(variable: Variable) -> str:
+    return (
+        "at first, and carried from deal to deal" if variable.kept else "at the start of each deal"
+    )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from ..analyse import typed
 from ..analyse.typed import Instance
@@ -13,41 +13,69 @@ from ..machine.instructions import members
 from ..machine.layout import MEMBER_OF, Type
 from ..syntax import model
 from .clauses import Wording
-from .comments import notes
-from .document import Block, Entry, Grid, Step, item, tag
-from .phrase import a, joined, say, spaced, styled
+from .document import Block, Entry, Grid, Step, as_prose, item
+from .phrase import Phrase, a, applied, joined, name_pattern, say, spaced, styled
 from .shapes import numbers, stands_for_cards
 from .simplify import Simplifier
-from .steps import StepWording
+from .steps import StepWording, retelling
 
 Entries = tuple[Entry, ...]
+Meaning = Step | tuple[Block, ...]  # of a term, or of a table
 
 
-def tables_and_terms(
-    at: Wording, simplifier: Simplifier, steps: StepWording
-) -> tuple[Entries, Entries]:
-    """Explaining one may bring up another. Uses of one part that read alike are explained once."""
-    meanings: dict[int, tuple[model.NamedPart, dict[Step | tuple[Block, ...], None]]] = {}
-    done: set[object] = set()
-    while waiting := [each for each in (*at.mentioned, *simplifier.absorbed) if each not in done]:
-        done.update(waiting)
-        for each in waiting:
-            if isinstance(each, Instance):
-                _, found = meanings.setdefault(id(each.part), (each.part, {}))
-                found[_meaning(each, at, simplifier, steps)] = None
-            elif isinstance(each, typed.Combination) and each.part:
-                _, found = meanings.setdefault(id(each.part), (each.part, {}))
-                found[_combination(each, at)] = None
-    tables, terms = [], []
-    for part, found in meanings.values():
-        if items := [each for each in found if isinstance(each, Step)]:
-            items[0] = replace(items[0], notes=notes(part.span), tags=(tag(part),))
-            terms.append(Entry(part.key, steps=tuple(items)))
-        else:
-            heading = say("{} {}", spaced(part.name.text), tag(part)).capitalised()
-            blocks = (block for each in found if isinstance(each, tuple) for block in each)
-            tables.append(Entry(part.key, heading, tuple(blocks), (), notes(part.span)))
-    return tuple(tables), tuple(sorted(terms, key=lambda entry: entry.key))
+class Glossary:
+    """Explains each table and term once, when it has been mentioned."""
+
+    def __init__(self, at: Wording, simplifier: Simplifier, steps: StepWording) -> None:
+        self._at, self._simplifier, self._steps = at, simplifier, steps
+        self._done: set[object] = set()
+        self._said: set[tuple[int, Meaning]] = set()
+
+    def tables_and_terms(self) -> tuple[Entries, Entries]:
+        """For the end of an author's sheet."""
+        at, tables, terms = self._at, [], []
+        for part, found in self._new_meanings():
+            if items := [each for each in found if isinstance(each, Step)]:
+                items[0] = replace(items[0], notes=at.notes(part.span), tags=at.tags(part))
+                at.worded(part.span, items[0].text)
+                terms.append(Entry(part.key, steps=tuple(items)))
+            else:
+                blocks = (block for each in found if isinstance(each, tuple) for block in each)
+                tables.append(Entry(part.key, at.title(part), (*blocks,), (), at.notes(part.span)))
+        return tuple(tables), tuple(sorted(terms, key=lambda entry: entry.key))
+
+    def in_passing(self) -> Iterator[Entry]:
+        """For a player's sheet, right after the steps that have brought them up."""
+        for part, found in self._new_meanings():
+            blocks: list[Block] = []
+            for each in found:
+                if isinstance(each, Step):
+                    paragraphs, inner = as_prose((each,))
+                    blocks += *paragraphs, inner
+                else:
+                    blocks += each
+            notes = self._at.notes(part.span)
+            is_table = isinstance(part, model.Table)
+            yield Entry(part.key, blocks=(*notes, *blocks) if is_table else (*blocks, *notes))
+
+    def _new_meanings(self) -> list[tuple[model.NamedPart, list[Meaning]]]:
+        """Explaining one may bring up another. Uses that read alike are explained once."""
+        at, meanings = self._at, dict[int, tuple[model.NamedPart, list[Meaning]]]()
+        absorbed = {} if at.for_players else self._simplifier.absorbed
+        while waiting := [each for each in (*at.mentioned, *absorbed) if each not in self._done]:
+            self._done.update(waiting)
+            for each in waiting:
+                part: model.NamedPart
+                if isinstance(each, Instance):
+                    part, meaning = each.part, _meaning(each, at, self._simplifier, self._steps)
+                elif isinstance(each, typed.Combination) and each.part:
+                    part, meaning = each.part, _combination(each, at)
+                else:
+                    continue
+                if (id(part), meaning) not in self._said:
+                    self._said.add((id(part), meaning))
+                    meanings.setdefault(id(part), (part, []))[1].append(meaning)
+        return list(meanings.values())
 
 
 def _combination(node: typed.Combination, at: Wording) -> Step:
@@ -60,7 +88,7 @@ def _combination(node: typed.Combination, at: Wording) -> Step:
 
 def _meaning(
     instance: Instance, at: Wording, simplifier: Simplifier, steps: StepWording
-) -> Step | tuple[Block, ...]:
+) -> Meaning:
     at, given = replace(at, moment="in a trick"), []  # it may be used there
     for symbol in (*instance.context, *instance.parameters):
         at = at.about(symbol)
@@ -69,9 +97,12 @@ def _meaning(
         elif symbol.name != "trick":
             given.append(a(at.common_noun(symbol)))
     name = styled(spaced(instance.name), "strong")
+    if description := simplifier.description(instance):
+        step = retelling(description, at)
+        return replace(step, text=step.text.stressing(name_pattern(instance.name)))
     if given:
         is_of = isinstance(instance.body, typed.Expr) and instance.body.type is not Type.FLAG
-        name = say("{} {} {}", name, "of" if is_of else "for", joined(given, "and"))
+        name = say("{}{}", name, applied(name, "of" if is_of else "for", joined(given, "and")))
     if isinstance(instance.body, tuple):
         inner = steps.block(simplifier.live(instance.body, {}), at)
         return Step(say("{}:" if inner else "{}: do nothing.", name), inner, numbered=False)
@@ -82,9 +113,9 @@ def _meaning(
         text = say("{}: follow these steps until one gives the result.", name)
         return Step(text, steps.block(body.body, at), numbered=False)
     if isinstance(body, typed.Rows):
-        return tuple(_table(body, at))
+        return tuple(_table(body, instance, at))
     if body.type is Type.FLAG and not isinstance(body, typed.Literal):
-        words = say("true when {}", at.clause(body))
+        words = say("{} when {}", "applies" if at.for_players else "true", at.clause(body))
     elif body.type is Type.RANKS and isinstance(body, typed.Listing):
         words = at.noun(typed.Convert(body.span, Type.CARDS, body))
     elif body.type is Type.CARDS and any(isinstance(each, typed.Where) for each in body.walk()):
@@ -94,15 +125,44 @@ def _meaning(
     return Step(say("{}: {}.", name, words), numbered=False)
 
 
-def _table(node: typed.Rows, at: Wording) -> Iterator[Block]:
+def _table(node: typed.Rows, instance: Instance, at: Wording) -> Iterator[Block]:
     if _may_overlap(node, at.rules):
         yield say("The first row that fits counts.")
-    heads = at.kind(node.key.type), spaced(node.table.name.text)
-    rows = (
+    rows = [
         (joined([at.key(key.right) for key in row.keys] or ["any other"], "or"), at.noun(row.value))
         for row in node.rows
-    )
+    ]
+    if at.for_players and node.key.type is not Type.NUMBER:
+        rows = [*_with_number_cards_together(rows)]
+    heads = _key_name(instance, at) or at.kind(node.key.type), spaced(node.table.name.text)
     yield Grid((tuple(styled(each).capitalised() for each in heads), *rows))
+
+
+def _key_name(table: Instance, at: Wording) -> str | None:
+    """The name of the value that every use of a table looks up, if there is one."""
+    calls = (each for each in at.rules.walk() if isinstance(each, typed.Call))
+    keys = [typed.plain(call.arguments[0]) for call in calls if call.instance is table]
+    names = {_name(key) if key.type in (Type.NUMBER, Type.WORD) else "" for key in keys}
+    return spaced(names.pop()) if len(names) == 1 else None
+
+
+def _name(node: typed.Expr) -> str:
+    if isinstance(node, typed.Call):
+        return node.instance.name
+    return node.variable.name if isinstance(node, typed.Stored) else ""
+
+
+def _with_number_cards_together(
+    rows: list[tuple[Phrase, Phrase]],
+) -> Iterator[tuple[Phrase, Phrase]]:
+    for are_alike, group in groupby(
+        rows, lambda row: str(row[0]).isdigit() and str(row[0]) == str(row[1])
+    ):
+        alike = list(group)
+        if are_alike and len(alike) > 2:
+            yield joined((key for key, _ in alike), "or"), say("its number")
+        else:
+            yield from alike
 
 
 def _may_overlap(node: typed.Rows, rules: TypedRules) -> bool:
@@ -120,14 +180,20 @@ def _may_overlap(node: typed.Rows, rules: TypedRules) -> bool:
     return overlaps or not all(row.keys for row in node.rows[:-1])
 
 
-def options(rules: TypedRules) -> Iterator[Entry]:
+def options(at: Wording) -> Iterator[Entry]:
+    """Players are told the setting that the sheet is for, and authors the other choices too."""
+    rules = at.rules
     for name, spec in option_specs(rules.book).items():
         label, value = spec.label.strip(" .\t") or spaced(name), _setting(rules.options[name])
-        allowed = joined(map(_setting, spec.distinct_choices), "or")
-        text = say("{}: {}. It can be {}.", label, styled(value, "strong"), allowed)
+        text = say("{}: {}.", label, styled(value, "strong"))
+        if not at.for_players:
+            text = say("{} It can be {}.", text, joined(map(_setting, spec.distinct_choices), "or"))
+        elif name == "players" or rules.options[name] is None:
+            continue
         part = rules.book.find(("players", "") if name == "players" else ("name", name))
         assert part
-        yield item(("option", name), text, notes(part.span) if part.key[1] else (), tag(part))
+        notes = at.notes(part.span) if part.key[1] else ()
+        yield item(("option", name), text, notes, *at.tags(part))
 
 
 def _setting(value: OptionValue | range) -> str:

@@ -32,8 +32,8 @@ class Groups(Nouns):
             case typed.Among():
                 way = self.way if node.way == "next" else node.way
                 others, who = self.operand(node.others), self.operand(node.who)
-                text = say("first of {}, going {} and starting with {}", others, way, who)
-                return the(text).loosened(CONDITIONAL)
+                template = "{} or, if they are not among {}, the next to the {} who is"
+                return say(template, who, others, way).loosened(CONDITIONAL)
             case typed.BuiltIn(name="place", arguments=(number, cards)):
                 return say("place {} of {}", self._figure(number), self.operand(cards))
             case typed.BuiltIn(name="top" | "bottom", arguments=(number, cards)):

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
 
-from .document import Block, Grid, Heading, Quote, Steps
+from .document import Block, Grid, Heading, Quote, Steps, is_numbered
 from .phrase import Phrase
 
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _MARKUP = re.compile(r"[\\`*\[\]<>|~#$]|&(?=[#\w]+;)|(?<![^\W_])_|_(?![^\W_])")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 _MARKS = {"plain": "", "term": "*", "strong": "**", "code": "`"}
@@ -34,7 +32,7 @@ def _lines(block: Block) -> Iterator[str]:
 
 def _outline(steps: Steps) -> Iterator[str]:
     for number, step in enumerate(steps, 1):
-        marker = f"{number}. " if step.numbered and len(steps) > 1 else "- "
+        marker = f"{number}. " if is_numbered(steps) else "- "
         yield marker + " ".join((*_lines(step.text.capitalised()), *map(_inline, step.tags)))
         below = (*_lines(Quote(step.notes)), *_outline(step.inner))
         yield from (" " * len(marker) + line for line in below)
@@ -42,9 +40,7 @@ def _outline(steps: Steps) -> Iterator[str]:
 
 def _inline(phrase: Phrase) -> str:
     pieces: list[str] = []
-    for style, runs in groupby(phrase.runs, lambda run: run.style):
-        text = re.sub(r"[ \t\n]+", " ", "".join(run.text for run in runs))
-        text = _UNPRINTABLE.sub("\ufffd", text)
+    for style, text in phrase.printable():
         # Code is only ever a name, which holds no backquote.
         pieces += _MARKS[style], text if style == "code" else _MARKUP.sub(r"\\\g<0>", text)
         pieces += _MARKS[style]

@@ -15,6 +15,7 @@ from ..analyse.typed_play import Do
 from ..link.options import spell
 from ..machine.instructions import members
 from ..machine.layout import MEMBER_OF, Type
+from .idioms import cycle, is_holder_of_a_card, is_other_hand
 from .phrase import (
     CONDITIONAL,
     JOINED,
@@ -24,6 +25,7 @@ from .phrase import (
     Looseness,
     Phrase,
     a,
+    applied,
     card_of,
     determined,
     joined,
@@ -38,6 +40,7 @@ from .shapes import are_ranks, is_local, is_single, member_type, stands_for_card
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
 _OF_TWO = {"highest": "higher of", "lowest": "lower of", "total": "sum of"}
 _SETS = typed.Listing | typed.SetOperation | typed.PrintedCards | typed.Present | typed.Where
+_NAMED_VALUES = (Type.NUMBER, Type.SUIT, Type.RANK, Type.WORD)
 _KINDS = (Type.SUIT, Type.SUITS, Type.RANK, Type.RANKS, Type.NUMBER, Type.NUMBERS)
 
 
@@ -214,15 +217,41 @@ class Nouns(Scope, ABC):
             context.append(typed.Convert(each.span, Type.CARDS, each) if is_cards else each)
         return [self.operand(each) for each in context]
 
+    def by_deal(self, node: Expr) -> list[int] | None:
+        """Its values in deals 1, 2 and so on, if they then come round again."""
+        values, definitions = cycle(node, self.rules) or (None, [])
+        if not self.for_players:
+            self.mentioned.update(dict.fromkeys(definitions))
+        return values
+
     def _call(self, node: typed.Call) -> Phrase:
+        if is_other_hand(node, self.layout):
+            if not self.for_players:
+                self.mentioned[node.instance] = None
+            return self._other_hand(node.arguments[0])
+        is_table = isinstance(node.instance.body, typed.Rows)
+        if is_table and node.type in _NAMED_VALUES and (values := self.by_deal(node)):
+            turns = (self._literal(typed.Literal(node.span, node.type, each)) for each in values)
+            listed = joined(
+                (say("{} in deal {}", *each[::-1]) for each in enumerate(turns, 1)), "and"
+            )
+            words = say("{}, and so on again from deal {}", listed, len(values) + 1)
+            return words.loosened(CONDITIONAL)
         name, given = self.name(node.instance), self.given(node)
         is_owned = node.context and node.context[0].type in OWNER_TYPES and not node.subject
         words = self.belonging(name, given.pop(0)) if is_owned else the(name)
         if not given:
             return words
         is_open = len(given) > 1 or any(each.type is Type.NUMBER for each in node.arguments)
-        rest = say(" for {}" if is_open else " of {}", joined(given, "and"))
+        rest = applied(name, "for" if is_open else "of", joined(given, "and"))
         return words.followed(rest, OPEN if is_open else TIGHT)
+
+    def _other_hand(self, hand: Expr) -> Phrase:
+        match hand:
+            case typed.BuiltIn(name="opponent", arguments=(other,)) if self.layout.players == 2:
+                owner = self.belonging("opponent", self.noun(other))
+                return the(say("hand of the other kind held by {}", owner))
+        return self.belonging("other hand", self.noun(hand))
 
     def _literal(self, node: typed.Literal) -> Phrase:
         if node.type is Type.NUMBER:
@@ -386,6 +415,9 @@ class Nouns(Scope, ABC):
                 words = self.counted(first)
                 looseness = RELATIVE if words.looseness == RELATIVE else TIGHT
                 return the(say("number of {}", words)).loosened(looseness)
+            case "first" if is_holder_of_a_card(node):
+                words = self.member(first)
+                return the(words).loosened(words.looseness)
             case "first" | "highest" | "lowest":
                 words = self.member(first)
                 order = " (by the pack's order)" * (name == "first" and node.type is Type.CARD)
@@ -406,7 +438,7 @@ class Nouns(Scope, ABC):
             words = self.belonging("opponent", who)
         else:
             words = the(say("{} on {}", kind.replace("hand", "player"), self.belonging(way, who)))
-        return the(say("matching hand of {}", words)) if kind == "hand" else words
+        return the(say("hand of the same kind held by {}", words)) if kind == "hand" else words
 
 
 def _number(value: int) -> Phrase:

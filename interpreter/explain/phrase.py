@@ -1,9 +1,10 @@
 """English as data. A phrase knows its own grammar, so nothing has to read it back from the text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from itertools import groupby
 from typing import Literal, LiteralString
 
 from ..analyse.typed import Symbol
@@ -11,10 +12,13 @@ from ..analyse.typed import Symbol
 Style = Literal["plain", "term", "strong", "code"]
 Role = Literal["other", "definite", "indefinite", "partitive", "pronoun", "possessive"]
 
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
 # Guesses at the grammar of authors' names. A wrong one costs style, never meaning.
 _VOWEL_SOUND = re.compile(r"[aeio]|[AEFHILMNORSXfhlmnrsx]\d*\b|[AEIO]|(8|11|18)\b")
 _PLURAL = re.compile(r"[a-z]{2,}[^\Wsui_]s\b")
 _ADJECTIVE = re.compile(r"[a-z]{3,}(ed|ing|able)(_(up|out|down))?")
+_WANTS_AN_OBJECT = re.compile(r".* (of|in|for|to|from|on|at|by|against|with|that \w+)")
 _REGULAR_PLURAL = re.compile(r"[a-z]+[^se]s|[a-z]+[^vh]es")
 
 
@@ -53,6 +57,12 @@ class Phrase:
     def __str__(self) -> str:
         return "".join(run.text for run in self.runs)
 
+    def printable(self) -> Iterator[tuple[Style, str]]:
+        """The text in each style in turn, on one line and without control characters."""
+        for style, runs in groupby(self.runs, lambda run: run.style):
+            text = re.sub(r"[ \t\n]+", " ", "".join(run.text for run in runs))
+            yield style, _UNPRINTABLE.sub("\ufffd", text)
+
     def loosened(self, looseness: Looseness) -> "Phrase":
         return replace(self, looseness=max(looseness, self.looseness))
 
@@ -81,6 +91,16 @@ class Phrase:
         possessive = self.runs[places[-1]].role in ("pronoun", "possessive")
         return Phrase(self.runs[len(places) :]), possessive
 
+    def stressing(self, words: re.Pattern[str]) -> "Phrase":
+        """With the first match in bold."""
+        for at, run in enumerate(self.runs):
+            if found := words.search(run.text):
+                before, after = run.text[: found.start()], run.text[found.end() :]
+                pieces = Run(before, run.style), Run(found[0], "strong"), Run(after, run.style)
+                runs = (*self.runs[:at], *pieces, *self.runs[at + 1 :])
+                return replace(self, runs=tuple(each for each in runs if each.text))
+        return self
+
     def capitalised(self) -> "Phrase":
         first, *rest = self.runs or [Run("")]
         text = first.text if first.style == "code" else first.text[:1].upper() + first.text[1:]
@@ -105,6 +125,11 @@ def styled(text: str, style: Style = "plain") -> Phrase:
 
 def spaced(name: str) -> str:
     return name.replace("_", " ").strip() or name
+
+
+def name_pattern(name: str) -> re.Pattern[str]:
+    """Finds a name in prose, in the singular or the plural."""
+    return re.compile(rf"\b{re.escape(spaced(name).removesuffix('s'))}s?\b", re.IGNORECASE)
 
 
 def joined(items: Iterable[Words], conjunction: str) -> Phrase:
@@ -138,6 +163,11 @@ def is_plural(name: str) -> bool:
 def is_adjective(name: str) -> bool:
     """Whether it needs a noun after it, as `passed` and `sitting_out` do."""
     return bool(_ADJECTIVE.fullmatch(name))
+
+
+def applied(name: Phrase, link: str, arguments: Phrase) -> Phrase:
+    """The link and the arguments, to follow a name. `cards that beat` needs no link."""
+    return say(" {}{}", "" if _WANTS_AN_OBJECT.fullmatch(str(name)) else f"{link} ", arguments)
 
 
 def card_of(suit: str) -> Phrase:

@@ -1,6 +1,6 @@
 """What things are called at one point of the sheet, and whom "their" means there."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
@@ -8,23 +8,33 @@ from ..analyse.scope import GROUP_WORD, OWNER_TYPES, OWNER_WORDS
 from ..analyse.typed import Combination, Expr, Instance, Stored, Symbol, plain
 from ..analyse.typed_play import TypedRules
 from ..core.tree import Variable
-from ..machine.layout import Layout, Type
+from ..errors import Span
+from ..machine.layout import MEMBER_OF, Layout, Type
+from ..syntax import model
+from .comments import comment_beside, notes
+from .document import Block
 from .phrase import Phrase, Run, Style, determined, is_adjective, say, spaced, styled, the
 from .shapes import member_type
 
 _ROLES = {"taken": "captured cards", "tricks": "trick count", "trump": "trump suit"}
+_PRONOUNS = {"some": "given", "who": "named"}  # as names, which would not read as nouns
 _STATE = {"deal": "number of the deal", "led": "suit led", "winning_card": "winning card"}
 
 
 @dataclass(frozen=True)
 class Scope:
     """`mentioned` is shared by all scopes of a sheet, and gathers what it has to explain.
+    So is `sentences`, which gathers the words for each line of the rules.
 
     "Their" is only ever said of `latest`, the last person to be brought in. Anybody else is named.
     """
 
     rules: TypedRules
     mentioned: dict[Variable | Instance | Combination, None] = field(default_factory=dict)
+    sentences: dict[Span, Phrase] = field(default_factory=dict)
+    for_players: bool = False
+    retold: Collection[Span] = ()  # where the comment above stands for a step, and is not a note
+    phase: str = ""
     determiners: Mapping[Symbol, str] = field(default_factory=dict)
     latest: Symbol | None = None
     to_play: Symbol | None = None  # the hand that is about to play to a trick
@@ -46,6 +56,25 @@ class Scope:
     @property
     def way(self) -> str:
         return "left" if self.layout.step == 1 else "right"
+
+    def notes(self, span: Span) -> tuple[Block, ...]:
+        """The comments that go beside some words. Those of a library are meant for authors."""
+        if self.for_players and span.source in self.rules.book.libraries:
+            return ()
+        return (comment_beside if span in self.retold else notes)(span, self.rules)
+
+    def tags(self, part: model.Part) -> tuple[Phrase, ...]:
+        """How a variant would name the part, which players are not told."""
+        name = styled(f"{part.kind} {part.key[1]}".strip(), "code")
+        return () if self.for_players else (say("({})", name),)
+
+    def title(self, part: model.NamedPart) -> Phrase:
+        return say("{} {}", spaced(part.name.text), *self.tags(part) or [""]).capitalised()
+
+    def worded(self, span: Span, text: Phrase) -> Phrase:
+        """The text, which is put down as the words for the line at the span."""
+        self.sentences.setdefault(span, text)
+        return text
 
     def kind(self, type: Type) -> str:
         """One of a type. Hands and sides are just players, where each player has one."""
@@ -82,6 +111,9 @@ class Scope:
         return replace(self, latest=None) if symbol.type in OWNER_TYPES else self
 
     def common_noun(self, symbol: Symbol) -> Phrase:
+        if symbol.name in _PRONOUNS and self.for_players:
+            kind = self.kind(symbol.type) + "s" * (symbol.type in MEMBER_OF)
+            return styled(f"{_PRONOUNS[symbol.name]} {kind}", "term")
         if symbol not in self.determiners:
             name = styled(spaced(symbol.name), "term")
             return (
@@ -93,7 +125,8 @@ class Scope:
 
     def local(self, symbol: Symbol) -> Phrase:
         noun = self.common_noun(symbol)
-        if symbol.type is Type.FLAG or (symbol.kind, symbol.type) == ("let", Type.NUMBER):
+        is_bare = (symbol.kind, symbol.type) == ("let", Type.NUMBER) and not self.for_players
+        if symbol.type is Type.FLAG or is_bare:
             return noun
         return determined(self.determiners.get(symbol, "the"), noun, "definite").referring(symbol)
 

@@ -4,6 +4,20 @@ from ..analyse import typed
 from ..analyse.typed import Expr, Symbol, plain
 from ..machine.layout import MEMBER_OF, Type
 
+_WORDY = typed.Arithmetic | typed.Negate | typed.Where | typed.Best | typed.Among | typed.Split
+_SHORT, _SHORT_IF_SAID_ONCE, _SHORT_TEST = 5, 10, 6  # in nodes; a test may have so many more
+
+
+def is_short(node: Expr, once: bool) -> bool:
+    """Whether its words read as easily as a name for them would, if needed `once` or often."""
+    below = [each for each in node.walk() if not isinstance(each, typed.Convert | typed.HandOf)]
+    if any(isinstance(each, typed.Conditional) for each in below):
+        return False
+    limit = _SHORT_IF_SAID_ONCE if once else _SHORT
+    if node.type is Type.FLAG:
+        return len(below) <= limit + _SHORT_TEST
+    return len(below) <= limit and (once or not any(isinstance(each, _WORDY) for each in below))
+
 
 def literal(node: Expr | None) -> int | None:
     return node.value if isinstance(node, typed.Literal) else None

@@ -1,33 +1,51 @@
 """Lay a game's rules out as a sheet: sections of entries, one entry for each part or so."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from ..analyse import typed_play as play
 from ..analyse.typed import Everything, Expr, plain
 from ..expand.constants import constant
 from ..syntax import model
-from . import equipment, glossary
+from . import equipment
 from .clauses import Wording
-from .comments import notes
-from .document import Entry, Section, Step, tag
+from .document import Entry, Section, Step, as_prose
+from .glossary import Glossary, options
 from .phrase import CONDITIONAL, Phrase, say, spaced, styled
 from .simplify import Simplifier
 from .steps import StepWording
 
 
-def sections(rules: play.TypedRules) -> list[Section]:
-    at, simplifier = Wording(rules), Simplifier(rules)
-    steps, endings, one_deal = StepWording(simplifier), [], False
+def sections(at: Wording, simplifier: Simplifier) -> list[Section]:
+    rules, steps, endings, one_deal = at.rules, StepWording(simplifier), [], False
     for ending in simplifier.live(rules.endings, {}):
         endings.append(ending)
         if one_deal := constant(rules, ending.when, values={rules.built_in["deal"]: 1}) == 1:
             break
+    glossary = Glossary(at, simplifier, steps)
+
+    def explained(entries: Iterable[Entry]) -> tuple[Entry, ...]:
+        """Players find the tables and terms right after the entries that first mention them."""
+        return (*entries, *(glossary.in_passing() if at.for_players else ()))
+
     # What is worded first decides which zones, values, tables and terms need explaining.
-    players = tuple(equipment.players(at, simplifier, one_deal))
-    cards = tuple(equipment.cards(at, simplifier))
-    phases = tuple(_phases(simplifier.live(rules.phases, {}), at, steps))
-    winning = tuple(_winning(endings, at, one_deal))
-    tables, terms = glossary.tables_and_terms(at, simplifier, steps)
+    players = explained(equipment.players(at, simplifier, one_deal))
+    cards = explained(equipment.cards(at, simplifier))
+    live = simplifier.live(rules.phases, {})
+    phases = tuple(each for phase in live for each in explained(_phase(phase, at, steps)))
+    winning = explained(_winning(endings, at, one_deal))
+    tables, terms = glossary.tables_and_terms()
+    things, bookkeeping = (*equipment.zones_and_values(at),), (*equipment.bookkeeping(at),)
+    if at.for_players:
+        opening = say("Shuffle the whole pack to make the stock. Then go through these in order.")
+        return [
+            Section("Players", players),
+            Section("Cards", cards),
+            Section("On the table", (*things, *bookkeeping)),
+            Section("How a deal goes", phases, opening),
+            Section("Winning", winning),
+            Section("Options in force", tuple(options(at))),
+        ]
     opening = say(
         "Shuffle the whole pack into the stock, and go through these phases in order. "
         "Words in {} are explained above, or in the tables and terms at the end.",
@@ -36,22 +54,25 @@ def sections(rules: play.TypedRules) -> list[Section]:
     return [
         Section("Players", players),
         Section("Cards", cards),
-        Section("What to keep track of", tuple(equipment.zones_and_values(at))),
-        Section("A deal", (*equipment.bookkeeping(at), *phases), opening),
+        Section("What to keep track of", things),
+        Section("A deal", (*bookkeeping, *phases), opening),
         Section("Winning", winning),
         Section("Tables", tables),
         Section("Terms", terms),
-        Section("Options", tuple(glossary.options(rules))),
+        Section("Options", tuple(options(at))),
     ]
 
 
-def _phases(phases: Sequence[play.Phase], at: Wording, wording: StepWording) -> Iterator[Entry]:
-    for phase in phases:
-        condition, part = at.conditions(phase.when), phase.part
-        if steps := wording.block(phase.body, at):
-            heading = say("{} {}", spaced(part.name.text), tag(part)).capitalised()
-            opening = (say("Only if {}:", condition),) if condition else ()
-            yield Entry(part.key, heading, opening, steps, notes(part.span))
+def _phase(phase: play.Phase, at: Wording, wording: StepWording) -> Iterator[Entry]:
+    condition, part = at.conditions(phase.when), phase.part
+    if steps := wording.block(phase.body, replace(at, phase=spaced(part.name.text))):
+        opening = (at.worded(part.span, say("Only if {}:", condition)),) if condition else ()
+        notes = at.notes(part.span)
+        if at.for_players:
+            prose, steps = as_prose(steps)
+            yield Entry(part.key, at.title(part), (*opening, *notes, *prose), steps)
+        else:
+            yield Entry(part.key, at.title(part), opening, steps, notes)
 
 
 def _outcome(sides: Expr, verb: str, at: Wording) -> Phrase:
@@ -68,7 +89,7 @@ def _winning(endings: Sequence[play.Ending], at: Wording, one_deal: bool) -> Ite
     keeper = "side" if at.partnerships else "player"
     text = say("Each {} keeps a running score{}, starting at 0.", keeper, label)
     text = say("{} {} is better.", text, better)
-    yield Entry(("score", ""), blocks=(text,), notes=notes(scoring.span) if scoring else ())
+    yield Entry(("score", ""), blocks=(text,), notes=at.notes(scoring.span) if scoring else ())
 
     steps: list[Step] = []
     for ending in endings:
@@ -83,8 +104,8 @@ def _winning(endings: Sequence[play.Ending], at: Wording, one_deal: bool) -> Ite
         if ending.losers:
             others = "" if isinstance(plain(ending.losers), Everything) else ", and any others win"
             result = say("{}{}", _outcome(ending.losers, "lose", at), others)
-        text = say("{}: {}.", opening, result)
-        steps.append(Step(text, (), notes(ending.part.span), tags=(tag(ending.part),)))
+        text = at.worded(ending.part.span, say("{}: {}.", opening, result))
+        steps.append(Step(text, (), at.notes(ending.part.span), tags=at.tags(ending.part)))
     if not one_deal:
         steps.append(Step(say("otherwise, play another deal." if steps else "play another deal.")))
     blocks = (say("After each deal:"),) * (len(steps) > 1)

@@ -6,7 +6,7 @@ a constant factor larger than the typed rules.
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, TypeVar, cast
 
@@ -15,15 +15,18 @@ from ..analyse import typed_play as play
 from ..analyse.scope import OWNER_WORDS
 from ..analyse.typed import Expr, Instance, Node, Symbol, plain
 from ..core.tree import Variable
+from ..errors import Span
 from ..expand.constants import constant
 from ..machine.layout import Type
 from ..syntax import model
+from .document import Block
 from .shapes import literal, numbers
 
 NodeT = TypeVar("NodeT", bound=Node)
 Arguments = Mapping[Symbol, Expr]
+Named = Variable | Instance | typed.Combination | Symbol
 
-_SMALL_TEST, _SMALL_PROCEDURE, _LARGEST_WORKED_OUT = 14, 60, 500  # in nodes
+_SMALL_TEST, _SMALL_PROCEDURE, LARGEST_WORKED_OUT = 14, 60, 500  # in nodes
 _BINDERS = typed.Where | typed.Quantified | typed.Summary | typed.Best | typed.Split
 _BINDING_STEPS = play.Each | play.Turns | play.Ask | play.Tricks | play.Let
 _NOTHING = Type.NONE, Type.EMPTY
@@ -51,17 +54,36 @@ class Usage:
     reads: set[Variable] = field(default_factory=set)
     writes: set[Variable] = field(default_factory=set)
     kinds: set[type] = field(default_factory=set)
+    types: set[Type] = field(default_factory=set)
+
+    def include(self, other: "Usage") -> None:
+        self.size += other.size
+        self.reads |= other.reads
+        self.writes |= other.writes
+        self.kinds |= other.kinds
+        self.types |= other.types
 
     def has(self, kind: Any) -> bool:
         return any(issubclass(each, kind) for each in self.kinds)
 
 
+@dataclass(eq=False)
+class Retold(typed.Statement):
+    """An author's comment in place of some steps, with what they do and the names that it uses."""
+
+    comment: tuple[Block, ...]
+    effect: Usage
+    named: tuple[Named, ...]
+
+
 class Simplifier:
-    """`absorbed` gathers the definitions whose names have given way to their meanings."""
+    """`absorbed` gathers the definitions whose names have given way to their meanings, and `retold`
+    the places whose comments stand for them."""
 
     def __init__(self, rules: play.TypedRules) -> None:
         self.rules = rules
         self.absorbed: dict[Instance, None] = {}
+        self.retold: set[Span] = set()
         self._uses = Counter(node.instance for node in rules.walk() if isinstance(node, play.Do))
         self._usages: dict[Instance, Usage] = {}
         self._fixed: set[Node] = set()
@@ -76,7 +98,10 @@ class Simplifier:
         for node in (node for top in tops for node in top.walk()):
             usage.size += not isinstance(node, typed.Convert)
             usage.kinds.add(type(node))
+            usage.types.update([node.type] if isinstance(node, Expr) else ())
             match node:
+                case Retold():
+                    usage.include(node.effect)
                 case typed.Stored() | typed.Team():
                     usage.reads.add(node.variable)
                 case play.Set() | play.Add() if isinstance(node.target, typed.Stored):
@@ -84,12 +109,12 @@ class Simplifier:
                 case play.Set() | play.Add():  # a definition may name what is changed
                     usage.writes |= self.usage(node.target).reads
                 case typed.Call() | play.Do():
-                    inner = self.usage(node.instance)
-                    usage.size += inner.size
-                    usage.reads |= inner.reads
-                    usage.writes |= inner.writes
-                    usage.kinds |= inner.kinds
+                    usage.include(self.usage(node.instance))
         return usage
+
+    def description(self, instance: Instance) -> Retold | None:
+        """The comment that stands for a definition's meaning. An author is told the meaning."""
+        return None
 
     def simplified(self, node: NodeT, given: Arguments) -> NodeT:
         """A node with all that is below it simplified. `given` replaces some local names."""
@@ -97,7 +122,7 @@ class Simplifier:
             return cast(NodeT, self._expression(node, given))
         return self._rebuilt(node, given)
 
-    def live(self, nodes: tuple[Node, ...], given: Arguments) -> tuple[Any, ...]:
+    def live(self, nodes: Iterable[Node], given: Arguments) -> tuple[Any, ...]:
         """Those of some statements, parts or lines that can have an effect."""
         found: list[Node] = []
         for node in nodes:
@@ -132,6 +157,8 @@ class Simplifier:
                 yield from self.live(node.body, given)
             case Expr():
                 yield self._expression(node, given)
+            case Retold():
+                yield node
             case _ if 0 not in values or isinstance(node, play.Tricks):
                 yield self._rebuilt(node, given, **tests)
 
@@ -177,7 +204,7 @@ class Simplifier:
         is_fixed = self._fixed.issuperset(below) and not isinstance(node, typed.Stored | typed.Team)
         if isinstance(node, typed.Call):
             usage = self.usage(node.instance)
-            is_fixed &= not usage.reads and usage.size <= _LARGEST_WORKED_OUT
+            is_fixed &= not usage.reads and usage.size <= LARGEST_WORKED_OUT
         # An option is left only if it is none, which settles what it is compared with.
         has_none = any(isinstance(each, typed.Option) for each in below)
         is_settled = is_fixed or (has_none and isinstance(node, typed.Comparison))
@@ -207,6 +234,12 @@ class Simplifier:
                 return node.left
             case typed.Arithmetic() if (node.operator, literal(node.left)) in {("+", 0), ("*", 1)}:
                 return node.right
+            case typed.Comparison(
+                left=typed.Literal(value=word),
+                relation="equals",
+                right=typed.Conditional(yes=typed.Literal(value=yes), no=typed.Literal(value=no)),
+            ) if word not in (yes, no):
+                return self._literal(node, node.negated)
             case typed.Convert(type=Type.CARDS, operand=typed.Literal(type=Type.RANK) as rank):
                 if self.rules.layout.ranks[rank.value] in self.rules.spellings:  # an extra card
                     return self._literal(node, constant(self.rules, node) or 0)
@@ -225,13 +258,15 @@ class Simplifier:
                 if None not in kept.values() and any(kept.values()):
                     return typed.NumberList(node.span, node.type, (*filter(kept.get, kept),))
             case typed.Call(type=Type.FLAG, arguments=(), subject=None, instance=instance):
-                usage = self.usage(instance)
-                is_small = usage.size <= _SMALL_TEST and not usage.has(typed.Steps)
-                if is_small and isinstance(instance.body, Expr):
+                if isinstance(instance.body, Expr) and self._is_absorbed(instance):
                     self.absorbed[instance] = None
                     context = dict(zip(instance.context, node.context, strict=True))
                     return self._expression(instance.body, context)
         return node
+
+    def _is_absorbed(self, test: Instance) -> bool:
+        usage = self.usage(test)
+        return usage.size <= _SMALL_TEST and not usage.has(typed.Steps)
 
     def _is_plain(self, test: Expr) -> bool:
         """Whether it is cheap to work a test out for each of some numbers."""

@@ -1,6 +1,7 @@
 """Word the order of play as steps to follow."""
 
 from dataclasses import replace
+from typing import cast
 
 from ..analyse import typed
 from ..analyse import typed_play as play
@@ -9,14 +10,18 @@ from ..analyse.typed import Expr, Symbol, plain
 from ..machine.layout import MEMBER_OF, Type
 from . import choices
 from .clauses import Wording
-from .comments import notes
-from .document import Step, Steps, noted, tag, under
+from .document import Step, Steps, bullets, noted, under
+from .lets import LAST_ROUND
 from .phrase import CONDITIONAL, JOINED, OPEN, RELATIVE, TIGHT, Phrase, joined, say, spaced, styled
 from .shapes import is_local, literal
-from .simplify import Alias, FilledIn, Simplifier
+from .simplify import Alias, FilledIn, Retold, Simplifier
 
 _ORDER_MATTERS = play.Ask | play.Deal | play.Do | play.Leave | play.Result | play.Tricks
-_ROUNDS = {"loop": "stop repeating", "turn": "skip the rest of this round"}
+_ROUNDS = {
+    "loop": "stop repeating",
+    "turn": "skip the rest of this round",
+    LAST_ROUND: "make this the last repetition",
+}
 _TURNS = {"loop": "stop taking turns", "turn": "skip the rest of this turn"}
 _FACES = ("face up", "face down")
 
@@ -31,13 +36,17 @@ class StepWording:
     def block(self, nodes: play.Block, at: Wording) -> Steps:
         steps: list[Step] = []
         for node in nodes:
-            steps += noted(self._statement(node, at), notes(node.span))
+            if worded := self._statement(node, at):
+                at.worded(node.span, worded[0].text)
+            steps += noted(worded, at.notes(node.span))
             if isinstance(node, play.Let):
                 at = at.naming(node.symbol)
         return tuple(steps)
 
     def _statement(self, node: typed.Statement, at: Wording) -> Steps:
         match node:
+            case Retold():
+                return (retelling(node, at),)
             case play.If():
                 return self._if(node, at, "if")
             case play.Each():
@@ -52,6 +61,8 @@ class StepWording:
                 return ()
             case play.RepeatUntil():
                 opening = say("do this again and again {}", _until(node.until, at, "round"))
+                if at.for_players and literal(node.until) is None:
+                    opening = say("as long as {}, keep doing this", at.clause(node.until, True))
                 return under(
                     opening.loosened(OPEN), self.block(node.body, replace(at, loop=_ROUNDS))
                 )
@@ -80,6 +91,9 @@ class StepWording:
             start = among.who if among.way in ("next", at.way) else start
         until, first = _until(node.until, inside, "turn"), at.operand(start, RELATIVE)
         text = say("take turns, starting with {}{}, {}. In a turn:", first, skipping, until)
+        if at.for_players and literal(node.until) is None:
+            template = "take turns, starting with {}{}. Before each turn, stop if {}. In a turn:"
+            text = say(template, first, skipping, inside.clause(node.until))
         return Step(text, self.block(node.body, inside))
 
     def _if(self, node: play.If, at: Wording, opening: str) -> Steps:
@@ -90,7 +104,7 @@ class StepWording:
             return under(text, self.block(node.no, at))
         match node.no:
             case (play.If() as following,):
-                no = noted(self._if(following, at, "otherwise, if"), notes(following.span))
+                no = noted(self._if(following, at, "otherwise, if"), at.notes(following.span))
             case _:
                 no = under(say("otherwise"), self.block(node.no, at))
         # In one sentence with another "if", the "otherwise" could go with either.
@@ -115,12 +129,12 @@ class StepWording:
         match node.body if is_player else ():
             case (play.Ask() as ask,) if is_local(ask.who, node.item):
                 step = choices.ask(ask, inside, self.block, say("{},", who))
-                return noted((step,), notes(ask.span))
+                return noted((step,), at.notes(ask.span))
             case (play.Deal(count=typed.Literal() as count, source=None, each=None) as deal,):
                 if _is_own_hand(deal.target, node.item, at) and not node.together:
                     cards = choices.so_many(count, "a card", "cards at once", at)
                     text = say("deal {} to each {}, {}.", cards, each, start)
-                    return (Step(text, (), notes(deal.span)),)
+                    return (Step(text, (), at.notes(deal.span)),)
         steps = self.block(node.body, inside)
         if node.start or node.together or self._order_matters(node):
             return under(say("for {}", who).loosened(OPEN), steps)
@@ -135,14 +149,25 @@ class StepWording:
 
     def _filled_in(self, node: FilledIn, at: Wording) -> Steps:
         steps = self.block(node.body, at)
-        if len(steps) > 1:
+        if len(steps) > 1 and not at.for_players:
             title = styled(f"{spaced(node.part.name.text)}:", "strong")
             steps = (Step(title, steps, form="caption"),)
         if not steps or id(node.part) in self._introduced:
             return steps
         self._introduced.add(id(node.part))
-        tagged = replace(steps[0], tags=(tag(node.part), *steps[0].tags))
-        return noted((tagged,), notes(node.part.span))
+        tagged = replace(steps[0], tags=(*at.tags(node.part), *steps[0].tags))
+        return noted((tagged, *steps[1:]), at.notes(node.part.span))
+
+
+def retelling(node: Retold, at: Wording) -> Step:
+    """The comment as a step. What it calls by name is explained elsewhere on the sheet."""
+    at.mentioned.update((each, None) for each in node.named if not isinstance(each, Symbol))
+    opening, *rest = node.comment
+    assert isinstance(opening, Phrase)
+    inner: list[Step] = []
+    for block in rest:
+        inner += [Step(block)] if isinstance(block, Phrase) else cast(Steps, block)
+    return Step(opening, bullets(inner), form="governed")
 
 
 def _is_ordered(cards: Expr) -> bool:
@@ -192,7 +217,10 @@ def _action(node: typed.Statement, at: Wording) -> Phrase:
         case play.Set():
             return _set(node, at)
         case play.Add():
-            template = "subtract {} from {}" if node.subtracts else "add {} to {}"
+            taking = (
+                "subtract {} from {}" if node.target.type is Type.NUMBER else "remove {} from {}"
+            )
+            template = taking if node.subtracts else "add {} to {}"
             return say(template, at.operand(node.value, RELATIVE), at.target(node.target))
         case Alias():
             template = "let {} stand for {}, as that is each time it is mentioned"
@@ -201,13 +229,31 @@ def _action(node: typed.Statement, at: Wording) -> Phrase:
             value = at.noun(node.value)
             if at.is_place(node.value):
                 value = say("the cards now in {}", value)
-            return say("let {} be {}", at.local(node.symbol), value)
+            return _let(node, value, at)
         case play.Do():
             given = at.given(node)
             about = say(" for {}", joined(given, "and")) if given else ""
             return say("follow the steps of {}{}", at.name(node.instance), about)
     assert isinstance(node, play.Leave)
+    if at.for_players and node.what == "phase" and at.phase:
+        return say("skip the rest of “{}”", styled(at.phase).capitalised())
     return say("{}", at.loop.get(node.what, f"skip the rest of this {node.what}"))
+
+
+def _let(node: play.Let, value: Phrase, at: Wording) -> Phrase:
+    name = at.local(node.symbol)
+    if not at.for_players:
+        return say("let {} be {}", name, value)
+    if node.symbol.type is Type.FLAG:
+        applies = at.flag(typed.Local(node.span, Type.FLAG, node.symbol), literal(node.value) != 0)
+        if literal(node.value) is not None:
+            return say("to begin with, {}", applies)
+        return say("{} if, at this point, {}", applies, at.clause(node.value))
+    if isinstance(node.value, typed.Everything) and node.value.type is Type.PLAYERS:
+        return say("to begin with, everybody is one of {}", name)
+    if isinstance(node.value, typed.Literal):
+        return say("{} start{} as {}", name, "s" * (not name.plural), value)
+    return say("{} {}: {}", "work out" if node.symbol.type is Type.NUMBER else "note", name, value)
 
 
 def _pile(node: Expr, at: Wording) -> Phrase:
@@ -233,11 +279,18 @@ def _deal(node: play.Deal, at: Wording) -> Phrase:
         cards = say(template, cards, at.noun(node.source))
     elif not node.each:
         cards = say("{} from the stock", cards)
+    hand = plain(node.target)
+    is_a_hand = isinstance(hand, typed.HandOf) or hand.type is Type.HAND
+    if at.for_players and is_a_hand and not (node.each or at.several_hands):
+        who = at.operand(hand, RELATIVE)
+        return say("{} draw{} {}", who, "s" * (not who.plural), cards)
     if not node.each:
         return say("deal {} to {}", cards, _pile(node.target, at))
     inside = replace(at.about(node.each, "each"), latest=None)
     is_own = _is_own_hand(node.target, node.each, at)
     target = inside.local(node.each) if is_own else inside.noun(node.target)
+    if is_own and not node.count:
+        target = say("the {}s", at.kind(node.each.type))
     singly = ", one at a time" * (literal(node.count) != 1)
     return say("deal {} to {}{}, {}", cards, target, singly, _first_seat(at))
 
@@ -246,14 +299,16 @@ def _set(node: play.Set, at: Wording) -> Phrase:
     type, target = node.target.type, plain(node.target)
     if type is Type.FLAG:
         if (truth := literal(node.value)) is not None:
-            return at.flag(target, "becomes true" if truth else "becomes false")
-        test = at.clause(node.value).enclosed(CONDITIONAL)
-        return say("{} if {}, and otherwise false", at.flag(target, "becomes true"), test)
+            return at.flag(target, bool(truth), is_change=True)
+        test, change = at.clause(node.value).enclosed(CONDITIONAL), at.flag(target, True, True)
+        return say("{} if {}, and otherwise {}", change, test, "not" if at.for_players else "false")
     if plain(node.value).type is Type.NONE and type not in MEMBER_OF:
         return say("{} any more", at.absence(target, False))
     place, value = at.target(target), at.noun(node.value)
     if at.is_built_in(target, "leader") and at.moment == "after a trick":
         return say("{} leads instead", value.enclosed(CONDITIONAL))
+    if at.is_built_in(target, "trump") and value.looseness == CONDITIONAL:
+        return say("trumps are {}", value)
     if type in OWNER_TYPES and not value.looseness:
         return say("{} becomes {}", value, place)
     if type is Type.NUMBER or type in MEMBER_OF:

@@ -5,14 +5,13 @@ import itertools
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-
 from ..api.compiled import compiled_game
 from ..api.game import Game, from_bundle, read_book
 from ..check import Report, check
 from ..errors import RuleError
-from ..explain import explain
 from ..explain.comments import summary
+from ..explain.contents import document
+from ..explain.html import html
 from ..link.families import families, family_of
 from ..link.files import Bundle, bundled
 from ..link.options import OptionSpec, OptionValue, option_specs, players_spec, spell
@@ -135,10 +134,5 @@ def _option(spec: OptionSpec) -> Option:
     )
 
 
-def _markdown() -> MarkdownIt:
-    """Without raw HTML or anything that loads or links, so that an author's words stay text."""
-    return MarkdownIt("js-default").disable(["image", "link", "autolink", "reference"])
-
-
-def rule_sheet(game: Game) -> RuleSheet:
-    return RuleSheet(html=_markdown().render(explain(game)), sides=game.sides)
+def rule_sheet(game: Game, for_players: bool) -> RuleSheet:
+    return RuleSheet(html=html(document(game, for_players=for_players)), sides=game.sides)

@@ -126,8 +126,10 @@ async def show_claims(name: str, services: WithServices) -> Claims:
 
 
 @router.post("/games/{name}/rules")
-def explain_game(name: str, body: WithOptions, services: WithServices) -> RuleSheet:
-    return rule_sheet(services.catalog.load(name, body.options))
+def explain_game(
+    name: str, body: WithOptions, services: WithServices, for_players: bool = False
+) -> RuleSheet:
+    return rule_sheet(services.catalog.load(name, body.options), for_players)
 
 
 @router.post("/games/{name}/playtests")
@@ -255,8 +257,8 @@ async def playtest_table(at: AtSeat, services: WithServices) -> dict[str, str]:
 
 
 @router.get("/tables/{table_id}/rules")
-def explain_table(at: AtSeat) -> RuleSheet:
-    return rule_sheet(at.table.game)
+def explain_table(at: AtSeat, for_players: bool = False) -> RuleSheet:
+    return rule_sheet(at.table.game, for_players)
 
 
 @router.get("/tables/{table_id}/rounds")
@@ -270,8 +272,8 @@ def show_round(at: AtSeat, finished: Finished) -> Update:
 
 
 @router.get("/tables/{table_id}/rounds/{round_number}/rules")
-def explain_round(finished: Finished) -> RuleSheet:
-    return rule_sheet(finished.game)
+def explain_round(finished: Finished, for_players: bool = False) -> RuleSheet:
+    return rule_sheet(finished.game, for_players)
 
 
 @router.get("/tables/{table_id}/record")

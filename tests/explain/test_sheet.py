@@ -109,8 +109,8 @@ def test_statements(statement, words):
         ("not (broken and maker is none)", "*hearts broken* is false or there is a *maker*"),
         (
             "(broken or maker is dealer) and deal mod 2 is 0",
-            "(*hearts broken* is true or the *maker* is the dealer) and the number of the deal is "
-            "a multiple of 2",
+            "(*hearts broken* is true or the *maker* is the dealer) and (this is deal 2, 4, 6 "
+            "and so on)",
         ),
         ("broken and not fast", "*hearts broken* is true"),
         ("bid is 0 for every player", "every player's *bid* is 0"),

@@ -72,23 +72,10 @@ export function confirmFirst(question, content, label, action) {
   );
 }
 
-/** The server renders the sheet with raw HTML, links and images off. */
+/** The server has escaped all of the author's text. */
 export function ruleSheet(html) {
   const sheet = h("div.rules");
   sheet.innerHTML = html;
-  return sheet;
-}
-
-/** The sheet names each part of the rule file for its author, as in (`rule follow_suit`). */
-export function forPlayers(sheet) {
-  for (const code of sheet.querySelectorAll("code")) {
-    const [before, after] = [code.previousSibling, code.nextSibling];
-    if (!before?.nodeValue?.endsWith("(") || !after?.nodeValue?.startsWith(")")) continue;
-    code.parentElement.dataset.part = code.textContent;
-    before.nodeValue = before.nodeValue.slice(0, -1).trimEnd();
-    after.nodeValue = after.nodeValue.slice(1);
-    code.remove();
-  }
   return sheet;
 }
 

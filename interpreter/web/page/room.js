@@ -3,7 +3,7 @@
 import { button, h, put } from "./dom.js";
 import { drawFelt } from "./felt.js";
 import { fitToWindow } from "./fit.js";
-import { forPlayers, ruleSheet, showPage } from "./layout.js";
+import { ruleSheet, showPage } from "./layout.js";
 import { Log } from "./log.js";
 import { moveWords } from "./names.js";
 import { scoreSheet } from "./scores.js";
@@ -25,7 +25,8 @@ export class Room {
   /** `panes` are more tabs, by title. */
   constructor(api, title, tools, panes = {}) {
     let rules;
-    const showRules = async () => (rules ??= forPlayers(ruleSheet((await api.get("/rules")).html)));
+    const showRules = async () =>
+      (rules ??= ruleSheet((await api.get("/rules?for_players=true")).html));
     this.#panes = { Log: () => this.#log.element, Rules: showRules, ...panes };
     const aside = h("aside.paper", this.#sheet, this.#tabs, this.#pane);
     const room = h("div.room", h("div.floor", this.notice, this.felt), aside, this.#spoken);

@@ -3,7 +3,7 @@
 import { gameApi, server } from "./api.js";
 import { AuthorPanel } from "./author.js";
 import { counted, h, put } from "./dom.js";
-import { folded, forPlayers, ruleSheet, showPage } from "./layout.js";
+import { folded, ruleSheet, showPage } from "./layout.js";
 import { playerName, setPlayerName, sitDown } from "./memory.js";
 import { nameField, namesFor } from "./seating.js";
 
@@ -144,15 +144,14 @@ class SetupForm {
   async #settle() {
     const asked = ++this.#asked;
     const answer = await gameApi(this.#name)
-      .post("/rules", { options: this.options })
+      .post(`/rules?for_players=${!this.#forAuthor}`, { options: this.options })
       .catch((error) => ({ error }));
     if (asked !== this.#asked) return;
     this.#start.disabled = Boolean(answer.error);
     this.#drawStart();
     put(this.#problem, answer.error?.message);
     if (answer.error) return;
-    const sheet = ruleSheet(answer.html);
-    put(this.sheet, this.#forAuthor ? sheet : forPlayers(sheet));
+    put(this.sheet, ruleSheet(answer.html));
     this.#sides = answer.sides;
     this.#kinds = answer.sides.flat().map((_, seat) => this.#kinds[seat] ?? "strong");
     if (!this.#kinds.includes("you")) this.#kinds[0] = "you";
