@@ -143,7 +143,7 @@ class Statements:
                 f"Declare it above the phases instead, as in `value {node.name.text}: player`.",
             )
         symbol = Symbol(check_name(node.name), value.type, "let", node.name.span)
-        return play.Let(node.span, symbol, value, value.type is Type.HAND and _names_cards(value))
+        return play.Let(node.span, symbol, value, value.type is Type.HAND and names_cards(value))
 
     def _deal(self, node: model.Deal, scope: Scope) -> Statement:
         an, at, to = self.an, node.span, node.target
@@ -325,7 +325,7 @@ def _one_place(place: Expr) -> Expr:
     return place
 
 
-def _names_cards(hand: Expr) -> bool:
+def names_cards(hand: Expr) -> bool:
     """`hand` and `forehand` are said of cards, while `winner` and `left of leader` name a seat."""
     return any(isinstance(each, typed.HandOf | typed.Local) for each in typed.outcomes(hand))
 

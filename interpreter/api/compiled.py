@@ -25,6 +25,7 @@ class CompiledGame:
     ) -> None:
         self.book = book
         self.options = options
+        self.example = example
         self.typed, self.rules = analyse_and_expand(book, options, example)
         try:
             self.program = lower(self.rules)

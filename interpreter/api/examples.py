@@ -23,11 +23,23 @@ from .whole_moves import joined, whole_moves
 _MORE_LISTED = 40  # moves of several cards, beyond as many as an example expects
 
 
+@dataclass
+class StepResult:
+    span: Span | None  # None for all that comes before the first step
+    moves: tuple[int, ...] = ()  # all that have been made by its end
+    failures: tuple[Diagnostic, ...] = ()
+
+
 @dataclass(frozen=True)
 class ExampleResult:
     title: str
     span: Span
-    failures: tuple[Diagnostic, ...]
+    steps: tuple[StepResult, ...]
+    setup: tuple[Game, int, Arranged] | None  # with the seed; None if the example does not load
+
+    @property
+    def failures(self) -> tuple[Diagnostic, ...]:
+        return tuple(failure for step in self.steps for failure in step.failures)
 
 
 def example_game(book: RuleBook, example: model.Example) -> Game:
@@ -36,13 +48,35 @@ def example_game(book: RuleBook, example: model.Example) -> Game:
 
 
 def run_example(book: RuleBook, example: model.Example) -> ExampleResult:
-    failures: list[Diagnostic] = []
+    """The last seat deals, so that seat 0 is first; what is not stacked is dealt from seed 0."""
+    steps, setup, run = [StepResult(None)], None, None
     try:
-        for failure in _ExampleRun(example_game(book, example), example).failures():
-            failures.append(failure)
+        game = example_game(book, example)
+        setup = game, 0, Arranged((), game.players - 1, _stacks(game, example), partial=True)
+        run = _ExampleRun(State(*setup))
+        for step in example.steps:
+            if not isinstance(step, model.Given | model.Stack):
+                steps.append(result := StepResult(step.span))
+                result.failures = tuple(run.failures(step))
+                result.moves = run.moves
+                if result.failures and isinstance(step, model.Play):
+                    break
     except RuleError as error:
-        failures += [_pointing_at(example, problem) for problem in error.diagnostics]
-    return ExampleResult(example.title.text, example.span, tuple(failures))
+        steps[-1].moves = run.moves if run else ()
+        steps[-1].failures = tuple(_pointing_at(example, each) for each in error.diagnostics)
+    return ExampleResult(example.title.text, example.span, tuple(steps), setup)
+
+
+def _stacks(game: Game, example: model.Example) -> tuple[tuple[int, ...], ...]:
+    stacks = []
+    for step in example.steps:
+        if isinstance(step, model.Stack):
+            cards = [name.text for name in spelled(step.cards)]
+            try:
+                stacks.append(compiled_game(game).spelling.stack(cards, "The stack"))
+            except SetupError as error:
+                raise step.span.error("unknown-card", str(error), "Correct the list.") from None
+    return tuple(stacks)
 
 
 def _pointing_at(example: model.Example, problem: Diagnostic) -> Diagnostic:
@@ -63,44 +97,33 @@ def _typed(move: model.Spoken) -> str:
 
 
 class _ExampleRun:
-    """The last seat deals, so that seat 0 is first; what is not stacked is dealt from seed 0."""
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self.spelling = compiled_game(state.game).spelling
+        self.probes = iter(compiled_game(state.game).program.probes)
 
-    def __init__(self, game: Game, example: model.Example) -> None:
-        self.spelling = compiled_game(game).spelling
-        self.example = example
-        self.probes = iter(compiled_game(game).program.probes)
-        stacks = []
-        for step in example.steps:
-            if isinstance(step, model.Stack):
-                try:
-                    stacks.append(
-                        self.spelling.stack(
-                            [name.text for name in spelled(step.cards)], "The stack"
-                        )
-                    )
-                except SetupError as error:
-                    raise step.span.error("unknown-card", str(error), "Correct the list.") from None
-        chance = Arranged(dealer=game.players - 1, shuffles=tuple(stacks), partial=True)
-        self.state = State(game, 0, chance)
+    @property
+    def moves(self) -> tuple[int, ...]:
+        return tuple(trajectory_of(self.state).moves)
 
-    def failures(self) -> Iterator[Diagnostic]:
-        for step in self.example.steps:
-            match step:
-                case model.Play():
-                    for move in step.moves:
-                        try:
-                            self.state.play(_typed(move))
-                        except IllegalMove as error:
-                            yield _failure(
-                                move.span, f"`{_typed(move)}` can be played.", str(error)
-                            )
-                            return
-                case model.Legal():
-                    yield from self._legal(step)
-                case model.Refuse():
-                    yield from self._refuse(step)
-                case model.Turn() | model.Winners() | model.Expect():
-                    yield from self._expect(step, next(self.probes))
+    def failures(self, step: model.Node) -> Iterator[Diagnostic]:
+        match step:
+            case model.Play():
+                yield from self._play(step)
+            case model.Legal():
+                yield from self._legal(step)
+            case model.Refuse():
+                yield from self._refuse(step)
+            case model.Turn() | model.Winners() | model.Expect():
+                yield from self._expect(step, next(self.probes))
+
+    def _play(self, step: model.Play) -> Iterator[Diagnostic]:
+        for move in step.moves:
+            try:
+                self.state.play(_typed(move))
+            except IllegalMove as error:
+                yield _failure(move.span, f"`{_typed(move)}` can be played.", str(error))
+                return
 
     def _legal(self, step: model.Legal) -> Iterator[Diagnostic]:
         machine = trajectory_of(self.state).logged_machine()

@@ -60,14 +60,27 @@ class Query:
 
 @lru_cache(maxsize=256)
 def compile_query(
-    game: Game, expressions: tuple[Source, ...], per: Per = "table", tests: tuple[Source, ...] = ()
+    game: Game,
+    expressions: tuple[Source, ...],
+    per: Per = "table",
+    tests: tuple[Source, ...] = (),
+    *,
+    to_show: bool = False,
 ) -> Query:
-    """With a player, side or hand in question, as `per` says. A wrong one raises RuleError."""
+    """With a player, side or hand in question, as `per` says. A wrong one raises RuleError.
+
+    If they are `to_show`, a hand gives its cards, and groups give their count and then their list.
+    """
     compiled = compiled_game(game)
     nodes = [parse_expression(each) for each in expressions]
     try:
         rules = query_rules(
-            compiled.book, dict(compiled.options), nodes, [*map(parse_expression, tests)], per
+            compiled.book,
+            dict(compiled.options),
+            nodes,
+            [*map(parse_expression, tests)],
+            per,
+            to_show,
         )
     except RuleError as error:
         raise RuleError(map(_without_statements, error.diagnostics)) from None

@@ -128,13 +128,8 @@ class Record(_Strict):
 
         Where the rules break down, the state is given once more before RuleError is raised.
         """
-        game = self.game()
         try:
-            stacks = tuple(
-                compiled_game(game).spelling.stack(cards, "A stacked shuffle")
-                for cards in self.shuffles
-            )
-            state = State(game, self.seed, Arranged(self._outcomes(game), None, stacks))
+            state = State(self.game(), self.seed, chance_of(self))
         except SetupError as error:
             raise RecordError(f"The record is damaged: {error}") from None
         yield self._checked(state, "the first deal")
@@ -156,18 +151,19 @@ class Record(_Strict):
             raise RecordError(f"The record is damaged: its chance outcomes run out at {what}.")
         return state
 
-    def _outcomes(self, game: Game) -> tuple[int, ...]:
-        seats = {f"{_LOT}{seat}": seat for seat in range(game.players)}
-        lots, outcomes = _has_lot(game), []
-        for at, text in enumerate(self.chance):
-            outcome = seats.get(text) if at < lots else compiled_game(game).spelling.card(text)
-            if outcome is None:
-                what = "a seat" if at < lots else "a card"
-                raise SetupError(
-                    f"Chance outcome {at + 1}, {text[:40]!r}, is not {what} of this game."
-                )
-            outcomes.append(outcome)
-        return tuple(outcomes)
+
+def chance_of(record: Record) -> Arranged:
+    game = record.game()
+    spelling, lots = compiled_game(game).spelling, _has_lot(game)
+    stacks = tuple(spelling.stack(cards, "A stacked shuffle") for cards in record.shuffles)
+    seats, outcomes = {f"{_LOT}{seat}": seat for seat in range(game.players)}, []
+    for at, text in enumerate(record.chance):
+        outcome = seats.get(text) if at < lots else spelling.card(text)
+        if outcome is None:
+            what = "a seat" if at < lots else "a card"
+            raise SetupError(f"Chance outcome {at + 1}, {text[:40]!r}, is not {what} of this game.")
+        outcomes.append(outcome)
+    return Arranged(tuple(outcomes), None, stacks)
 
 
 def record_of(

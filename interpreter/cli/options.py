@@ -51,6 +51,9 @@ EngineOption = Annotated[
 DealOption = Annotated[
     int | None, typer.Option("--deal", metavar="N", min=1, help="Tell only this deal, from 1.")
 ]
+TraceOption = Annotated[
+    bool, typer.Option("--trace", help="Tell each line of the rules as it runs, and what it does.")
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object instead.")]
 ForceOption = Annotated[bool, typer.Option("--force", help="Overwrite the file if it exists.")]
 

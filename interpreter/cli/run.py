@@ -9,11 +9,8 @@ import typer
 
 from ..api.record import Record
 from ..api.state import State
-from ..api.trajectory import trajectory_of
+from ..api.trajectory import match_seed
 from ..interrupts import uninterrupted
-from .display.printer import Printer
-from .display.summary import check_deal, deal_events, ending, heading, outcome
-from .display.transcript import Transcript
 from .options import (
     BotsOption,
     DealOption,
@@ -23,10 +20,11 @@ from .options import (
     JsonOption,
     SeedOption,
     SetOption,
+    TraceOption,
     load_game,
 )
 from .outputs import output_files
-from .terminal import out
+from .telling import Telling, deal_of
 
 if TYPE_CHECKING:
     from ..bots import Bot
@@ -43,6 +41,7 @@ def run(
         Path | None, typer.Option(metavar="FILE", help="Save the match for `adut replay`.")
     ] = None,
     deal: DealOption = None,
+    trace: TraceOption = False,
     engine: EngineOption = "auto",
     force: ForceOption = False,
     as_json: JsonOption = False,
@@ -53,7 +52,7 @@ def run(
       adut run odynadtsiat
       adut run odynadtsiat --set cards=32 --seed 7 --bots search,random
       adut run mine.game --record match.json
-      adut run mine.game --seed 7 --deal 3
+      adut run mine.game --seed 7 --deal 3 --trace
     """
     from ..bots import make_bots
     from ..bots.registry import specs_by_seat
@@ -64,59 +63,47 @@ def run(
     with output_files(force) as outputs:
         if record:
             outputs.reserve(record, rules)
+        seed = match_seed(seed)
+        telling = Telling(rules, seed, deal=deal, trace=trace)
+        if not as_json:
+            telling.begin(players)
         state = rules.start(seed, engine=engine)
         try:
             if as_json:
-                _play_out(state, seated, lambda: None)
+                _play_out(state, seated, lambda _: None)
             else:
-                _play_and_narrate(state, seated, players, deal, is_recorded=bool(record))
+                _play_and_tell(state, seated, telling, last_deal=None if record else deal)
         finally:  # a match that broke off is the one most worth seeing again
             if record:
                 outputs.save(record, "record", lambda: Record.of(state, players).dumps())
-        view = state.full_view()
-        check_deal(view, deal)
+        telling.check_deal(state)
         if as_json:
-            outputs.print_json(outcome(state) | deal_events(view, deal))
+            outputs.print_json(telling.as_json(state))
 
 
 def _play_out(
     state: State,
     bots: "Sequence[Bot]",
-    now_and_then: Callable[[], None],
+    now_and_then: Callable[[State], None],
     last_deal: int | None = None,
 ) -> None:
     from ..bots import Turn
 
     looked = time.monotonic()
-    while state.player is not None and not (last_deal and _deal_of(state) > last_deal):
+    while state.player is not None and not (last_deal and deal_of(state) > last_deal):
         move = bots[state.player].choose(Turn(state))
         with uninterrupted():
             state.play(move)
             if time.monotonic() - looked > _SECONDS_BETWEEN_LOOKS:
-                now_and_then()
+                now_and_then(state)
                 looked = time.monotonic()
 
 
-def _deal_of(state: State) -> int:
-    machine = trajectory_of(state).logged_machine()
-    return machine.cells[machine.program.deal_cell]
-
-
-def _play_and_narrate(
-    state: State, bots: "Sequence[Bot]", players: Sequence[str], deal: int | None, is_recorded: bool
+def _play_and_tell(
+    state: State, bots: "Sequence[Bot]", telling: Telling, last_deal: int | None
 ) -> None:
     """Each deal is told soon after it ends, and the rest however the match ends."""
-    printer = Printer(state.game.cards, out)
-    transcript = Transcript(printer, deal)
-    printer.print(heading(state.game, players, printer, state.seed))
     try:
-        _play_out(
-            state,
-            bots,
-            lambda: transcript.catch_up(state.full_view()),
-            None if is_recorded else deal,
-        )
+        _play_out(state, bots, telling.catch_up, last_deal)
     finally:
-        view = state.full_view()
-        transcript.catch_up(view, to_the_end=True)
-        printer.print(ending(view, state.seed, printer, deal))
+        telling.end(state)

@@ -247,6 +247,8 @@ def _substituted_step(step: Statement, values: Mapping[Variable, Expr]) -> State
     for name, part in vars(step).items():
         if isinstance(part, Expr):
             changes[name] = substitute(part, values)
+        elif isinstance(part, Phrase):
+            changes[name] = replace(part, holes=tuple(substitute(x, values) for x in part.holes))
         elif name in ("body", "yes", "no"):
             changes[name] = tuple(_substituted_step(each, values) for each in part)
     return replace(step, **changes)

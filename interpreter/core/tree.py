@@ -8,7 +8,7 @@ from typing import Literal
 from ..errors import Span
 from ..machine.instructions import Op
 from ..machine.layout import Layout, Per, Type, Visibility
-from ..machine.program import How, NoteKind, Pick, Role, TableauPlace, Tally
+from ..machine.program import Frame, How, NoteKind, Pick, Role, TableauPlace, Tally
 from ..syntax import model
 
 
@@ -437,6 +437,7 @@ class Shuffle(Statement):
 class Tell(Statement):
     kind: NoteKind
     phrase: Phrase
+    frame: Frame | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -529,6 +530,7 @@ class Rules:
     standing: Standing | None  # None if the cards count as printed, or that is a secret
     used: frozenset[int]  # the id() of every part that the rules mention
     bulk: Bulk | None = None
+    is_traced: bool = False
 
 
 def tell(at: Span, kind: NoteKind, *holes: Expr) -> Statement:

@@ -31,6 +31,8 @@ def assign(ex: Expander, node: play.Set | play.Add, bound: Bindings, *, in_examp
     steps.add(change := _change(node, ex.settled(held), value, in_example))
     if isinstance(held, KeptHand) and isinstance(held.cards, Read):
         steps.set(held.cards, cards_now(ex, change.target, node.span))
+    if change.target.variable.kind == "local":  # values are logged in any case
+        steps.add(*ex.trace.values(node.span, {change.target.variable.name: change.target}))
     return steps.body
 
 

@@ -32,7 +32,7 @@ def several_things(
     types = [each.chosen.type for each in things]
     free = types.index(Type.CARD) if Type.CARD in types else len(things) - 1
     held = {each.chosen: al.read(local(each.chosen)) for each in things}
-    body = offers.effects(node, {**bound, **held}, block)
+    body = offers.effects(ex, node, {**bound, **held}, block)
     follows = tree.Procedure(node.verb, at, tuple(each.variable for each in held.values()), body)
     found, places = [], []
     for fixed, present in _ways(ex, node, [x for x in things if x is not things[free]], bound):
@@ -150,7 +150,7 @@ def several_cards(
             pick=pick,
         )
 
-    body = offers.effects(node, {**bound, thing.chosen: picked}, block)
+    body = offers.effects(ex, node, {**bound, thing.chosen: picked}, block)
     follows, complete = tree.Do(at, tree.Procedure(node.verb, at, (), body)), tree.Label()
     last, more = map(offer, _PICKS)
 

@@ -19,6 +19,7 @@ from .cardrules import CardRules
 from .groups import Groups
 from .seating import Seating
 from .tableau import Places
+from .tracing import Tracing
 
 _MOST_FOLDED = 5_000  # the cost of a constant that is worked out though nothing requires it
 Test = Callable[[Expr], Expr]
@@ -58,12 +59,13 @@ Bindings = Mapping[typed.Symbol, Meaning]
 
 
 class Expander(ABC):
-    def __init__(self, rules: TypedRules, problems: Problems) -> None:
+    def __init__(self, rules: TypedRules, problems: Problems, *, traced: bool = False) -> None:
         self.rules = rules
         self.layout = rules.layout
         self.built_in = rules.built_in
         self.problems = problems
         self.budget = Budget()
+        self.trace = Tracing(traced)
         self.seating = Seating(rules.layout)
         self.cards = CardRules(rules, problems, lambda node: self.value(node, {}))
         # Each routine by what it is specialised for, with how large it is.

@@ -7,7 +7,7 @@ from ..analyse import typed_play as play
 from ..analyse.layout import not_constant
 from ..core import algebra as al
 from ..core import tree
-from ..core.tree import Assign, Body, Const, Expr, Phrase, Rules, Statement, Variable, branch, tell
+from ..core.tree import Assign, Body, Const, Expr, Phrase, Rules, Statement, Variable, tell
 from ..errors import Span
 from ..machine.instructions import Op
 from ..machine.layout import Type
@@ -20,6 +20,7 @@ class Match:
     def __init__(self, expander: Expander) -> None:
         self.ex = expander
         self.typed = expander.rules
+        self.trace = expander.trace
         self.reporting = expander.problems.reporting
         self.at = self.typed.book.start
         self.dealer, self.deal = (al.read(expander.built_in[name]) for name in ("dealer", "deal"))
@@ -61,6 +62,7 @@ class Match:
             standing=standing,
             used=frozenset(game.used),
             bulk=self.ex.budget.bulk,
+            is_traced=self.ex.trace.is_on,
         )
 
     def _constant(self, node: typed.Expr) -> int:
@@ -72,22 +74,23 @@ class Match:
     def _first_dealer(self) -> Body:
         if part := self.typed.first_dealer:
             with self.reporting():
-                return (self._deals(Const(Type.PLAYER, self._constant(part.who)), part.span),)
+                return self._deals(Const(Type.PLAYER, self._constant(part.who)), part.span)
         return (tree.Lot(self.at, self.dealer),)
 
     def _next_dealer(self) -> Body:
         if part := self.typed.next_dealer:
             with self.reporting():
-                return (self._deals(self.ex.value(part.who, {}), part.span),)
+                return self._deals(self.ex.value(part.who, {}), part.span)
         following = self.ex.seating.onward(self.dealer, self.ex.layout.step)
         return (Assign(self.at, self.dealer, following),)
 
-    def _deals(self, who: Expr, at: Span) -> Statement:
+    def _deals(self, who: Expr, at: Span) -> Body:
         trouble = tree.Trouble(
             "nobody", Phrase(("This names nobody to deal.",)), "Name a player.", at
         )
         nobody = al.less(who, Const(Type.PLAYER, 0))
-        return Assign(at, self.dealer, al.cond(nobody, tree.Fail(Type.PLAYER, trouble), who))
+        change = Assign(at, self.dealer, al.cond(nobody, tree.Fail(Type.PLAYER, trouble), who))
+        return self.trace.framed(at, (change, *self.trace.values(at, {"dealer": self.dealer})))
 
     def _clear_table(self, variables: list[Variable]) -> Body:
         at, deck = self.at, self.ex.everything(Type.CARD)
@@ -114,12 +117,15 @@ class Match:
                 self.reporting(),
                 self.ex.budget.spending_on(f"the phase `{name}`", phase.part.name.span),
             ):
-                body = (
+                body: Body = (
                     tree.Count(at, Tally("phase", name, at)),
                     tree.Tell(at, "phase", Phrase((name,))),
                     *statements.block(phase.body, {}),
                 )
-                steps += branch(at, self.ex.test(phase.when, {}), (tree.Block(at, over, body),))
+                body = (tree.Block(at, over, body),)
+                if phase.when:
+                    body = self.trace.branch(at, self.ex.value(phase.when, {}), body)
+                steps += self.trace.framed(at, body)
         return tuple(steps)
 
     def _endings(self) -> Body:
@@ -148,7 +154,7 @@ class Match:
         else:
             sides = self._leading_sides()
         winners = self.ex.seating.spread(pinned(sides, "winners", at, body), Type.SIDE, Type.PLAYER)
-        return branch(at, test, (*body, tree.Finish(at, winners)))
+        return self.trace.framed(at, self.trace.branch(at, test, (*body, tree.Finish(at, winners))))
 
     def _leading_sides(self) -> Expr:
         sides = [Const(Type.SIDE, each) for each in range(self.ex.layout.sides)]

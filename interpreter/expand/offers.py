@@ -20,10 +20,10 @@ def plain(ex: Expander, node: play.Offer, bound: Bindings, block: BlockExpansion
     at, when = node.span, ex.test(node.when, bound)
     if not node.things:
         chosen = tree.Variable(node.verb, "local", Type.NUMBER, at, settable=False)
-        body = effects(node, bound, block)
+        body = effects(ex, node, bound, block)
         return Offer(at, node.verb, None, (), when, Const(Type.RANKS, 1), (), chosen, None, body)
     offer, inner = single(ex, node, node.things[0], when, bound)
-    offer = replace(offer, body=effects(node, inner, block))
+    offer = replace(offer, body=effects(ex, node, inner, block))
     return obliged(ex, offer, node.obligations, node.things[0], bound)
 
 
@@ -49,8 +49,8 @@ def single(
     ), bound
 
 
-def effects(node: play.Offer, bound: Bindings, block: BlockExpansion) -> Body:
-    body = block(node.body, bound)
+def effects(ex: Expander, node: play.Offer, bound: Bindings, block: BlockExpansion) -> Body:
+    body = ex.trace.framed(node.span, block(node.body, bound), "offer")
     if node.verb in SILENT_VERBS and node.chosen:
         return body
     return (tree.Count(node.span, Tally("move", node.verb, node.span)), *body)

@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from .. import limits
 from ..analyse.problems import PastLimit, Problems
 from ..analyse.query import TypedQuery, analyse_query
+from ..analyse.typed import Expr as Node
 from ..core import algebra as al
 from ..core import tree
+from ..core.steps import Steps
 from ..core.tree import Assign, Const, Expr, Rules, Variable
 from ..errors import RuleError, Span
 from ..link.linker import RuleBook
@@ -25,6 +28,7 @@ def query_rules(
     expressions: Sequence[model.Expr],
     tests: Sequence[model.Expr],
     per: Per,
+    to_show: bool,
 ) -> Rules:
     """Their values are the game's, then the owner, whether the tests hold, and each answer."""
     # Expansion marks what is in use, so it gets variables that no loaded game shares.
@@ -32,7 +36,7 @@ def query_rules(
     problems = Problems()
     expander = Expressions(typed, problems)
     try:
-        query = analyse_query(typed, problems, expressions, tests, per)
+        query = analyse_query(typed, problems, expressions, tests, per, to_show)
         with problems.reporting():
             rules = _answering(rules, expander, query, expressions[0].span)
     except TooLarge as error:
@@ -52,7 +56,11 @@ def _answering(rules: Rules, ex: Expander, query: TypedQuery, at: Span) -> Rules
     owner.never_none = True
     bound: Bindings = {query.owner: al.read(owner)} if query.owner else {}
     test = al.combined(al.both, (ex.value(each, bound) for each in query.tests), al.TRUE)
-    answers = [(variable(each.type), ex.value(each, bound)) for each in query.expressions]
+    answers = [
+        (variable(type), value)
+        for each in query.expressions
+        for type, value in _answers(ex, each, bound)
+    ]
     answering = tuple(Assign(at, al.read(held), _or_none(value)) for held, value in answers)
     body = (
         Assign(at, al.read(holds), test),
@@ -61,6 +69,16 @@ def _answering(rules: Rules, ex: Expander, query: TypedQuery, at: Span) -> Rules
     )
     variables = (*rules.variables, owner, holds, *(held for held, _ in answers))
     return replace(rules, variables=variables, body=body, standing=None, bulk=ex.budget.bulk)
+
+
+def _answers(ex: Expander, node: Node, bound: Bindings) -> list[tuple[Type, Expr]]:
+    """Groups take several: how many there are, and then each place of their list."""
+    if node.type is not Type.GROUPS:
+        return [(node.type, ex.value(node, bound))]
+    search = Steps(node.span)
+    listed, count = ex.groups(node, bound).listed(search, once=True)
+    places = ((Type.CARDS, listed(al.number(at))) for at in range(limits.LISTED_GROUPS))
+    return [(Type.NUMBER, search.giving(count)), *places]
 
 
 def _or_none(value: Expr) -> Expr:

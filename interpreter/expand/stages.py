@@ -18,13 +18,17 @@ from .match import Match
 
 
 def analyse_and_expand(
-    book: RuleBook, options: Mapping[str, OptionValue], example: model.Example | None = None
+    book: RuleBook,
+    options: Mapping[str, OptionValue],
+    example: model.Example | None = None,
+    *,
+    traced: bool = False,
 ) -> tuple[TypedRules, Rules]:
     problems = Problems()
     try:
         typed = analyse(book, dict(options), evaluate, example)
         problems.found += typed.problems
-        expander = Expressions(typed, problems)
+        expander = Expressions(typed, problems, traced=traced)
         rules = Match(expander).rules()
     except TooLarge as error:
         problems.found.append(expander.budget.problem(error))

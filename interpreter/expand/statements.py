@@ -1,6 +1,6 @@
 """Expand the order of play."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -39,6 +39,7 @@ class Statements:
     ) -> None:
         self.ex = expander
         self.layout = expander.layout
+        self.trace = expander.trace
         self.in_example = in_example
         self._exits = {what: _Exit(label) for what, label in (exits or {}).items()}
         self._result: Variable | None = None
@@ -46,7 +47,15 @@ class Statements:
     def computed(self, node: typed.Steps, bound: Bindings) -> Expr:
         self._result = result = Variable("result", "local", node.type, node.span)
         body = self._leavable("result", node.span, lambda: self.block(node.body, bound))
+        body = self.trace.framed(node.span, (*self._named(node.span, bound, bound), *body), "call")
         return tree.Compute(node.type, body, result, node.span)
+
+    def _named(self, at: Span, symbols: Iterable[typed.Symbol], bound: Bindings) -> Body:
+        """For a trace, what some local names stand for."""
+        meanings = {symbol.name: bound.get(symbol) for symbol in symbols}
+        return self.trace.values(
+            at, {name: x.cards if isinstance(x, KeptHand) else x for name, x in meanings.items()}
+        )
 
     def _leavable(self, what: str, at: Span, expand: Callable[[], Body]) -> Body:
         """Statements that `end loop`, `end turn` or `result` can skip the rest of."""
@@ -61,7 +70,10 @@ class Statements:
     def _turn(
         self, node: play.Repeat | play.RepeatUntil | play.Each | play.Turns, bound: Bindings
     ) -> Body:
-        return self._leavable("turn", node.span, lambda: self.block(node.body, bound))
+        body = self._leavable("turn", node.span, lambda: self.block(node.body, bound))
+        items = [node.item] if isinstance(node, play.Each) else []
+        items += [node.player] if isinstance(node, play.Turns) else []
+        return self.trace.framed(node.span, (*self._named(node.span, items, bound), *body), "round")
 
     def _leave(self, what: str, at: Span) -> Statement:
         self._exits[what].is_taken = True
@@ -73,9 +85,12 @@ class Statements:
             self.ex.budget.spend(node.span, 3)
             with self.ex.problems.reporting():
                 if isinstance(node, play.Let):
-                    bound = {**bound, node.symbol: self._let(node, bound, body)}
+                    steps: list[Statement] = []
+                    bound = {**bound, node.symbol: self._let(node, bound, steps)}
+                    steps += self._named(node.span, [node.symbol], bound)
                 else:
-                    body += self._statement(node, bound)
+                    steps = [*self._statement(node, bound)]
+                body += self.trace.framed(node.span, steps)
         return tuple(body)
 
     def _statement(self, node: typed.Statement, bound: Bindings) -> Body:
@@ -112,10 +127,16 @@ class Statements:
             case play.Result():
                 assert self._result
                 gives = tree.Assign(at, al.read(self._result), ex.value(node.value, bound))
-                return gives, self._leave("result", at)
+                return (
+                    gives,
+                    *self.trace.values(at, {"result": gives.target}),
+                    self._leave("result", at),
+                )
             case play.If():
                 test = ex.value(node.test, bound)
-                return branch(at, test, self.block(node.yes, bound), self.block(node.no, bound))
+                return self.trace.branch(
+                    at, test, self.block(node.yes, bound), self.block(node.no, bound)
+                )
             case play.Ask():
                 return self._ask(node, bound)
         return self._leavable("loop", at, lambda: self._loop(node, bound))
@@ -246,7 +267,11 @@ class Statements:
         assert isinstance(body, tuple)
         given = calls.arguments(self.ex, instance, (*node.arguments, *node.context), bound)
         exits = tuple(self._exits[what].label for what in sorted(instance.exits))
-        return calls.do(self.ex, instance, given, exits, node.span, partial(self.block, body))
+
+        def expand(inner: Bindings) -> Body:
+            return *self._named(node.span, instance.parameters, inner), *self.block(body, inner)
+
+        return calls.do(self.ex, instance, given, exits, node.span, expand)
 
     def _ask(self, node: play.Ask, bound: Bindings) -> Body:
         ex, at, body = self.ex, node.span, list[Statement]()

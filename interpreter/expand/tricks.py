@@ -140,6 +140,7 @@ class Tricks:
             tree.Move(at, al.single(al.read(card)), held, self._state("trick"), "moved"),
             *self._weigh(al.read(card)),
             *self._weigh_specials(al.read(card)),
+            *ex.trace.values(at, {name: self._state(name) for name in ("led", "winner")}),
             *self.block(node.after_card, {**bound, node.card: al.read(card)}),
             *([tree.Leave(at, played)] if node.offers else []),
         )

@@ -145,6 +145,11 @@ class DecisionLowering:
         everything = out.constant((1 << len(self.moves.of(offer))) - 1, Type.CARDS)
         left, wanted = out.scratch(Type.CARDS), out.scratch(Type.CARDS)
         premise = out.scratch(Type.CARDS) if narrowing.premise else everything
+        # The `when` of a rule on a compound move also asks whether the rule can be obeyed.
+        is_simple = not (offer.pick or offer.before or offer.after)
+        applies = out.scratch() if out.is_traced and is_simple else None
+        if applies is not None:
+            out.emit(Op.COPY, applies, out.constant(0))
         mark = out.mark()
         when = al.both(offer.when, narrowing.when)
         if not al.is_const(when, 1) or narrowing.premise:
@@ -158,6 +163,8 @@ class DecisionLowering:
             out.emit(Op.COMMON, held, offered, premise)
             skips.append(out.emit(Op.JUMP_UNLESS, 0, held))
         out.emit(Op.COMMON if rule.strict else Op.NARROW, left, before, wanted)
+        if applies is not None:
+            out.emit(Op.COPY, applies, out.constant(1))
         if not rule.exempts:  # what an exemption sets aside stays legal
             narrowed = out.scratch()
             out.emit(Op.UNEQUAL, narrowed, left, before)
@@ -166,7 +173,7 @@ class DecisionLowering:
         out.release(mark)
         name, span = rule.tally.name, rule.tally.span
         return Filter(
-            name, rule.text, span, left, wanted, premise, narrowing.is_public, rule.exempts
+            name, rule.text, span, left, wanted, premise, narrowing.is_public, rule.exempts, applies
         )
 
     def _one_of_equal_cards(self, cards: int) -> int:

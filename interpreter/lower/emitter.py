@@ -35,6 +35,7 @@ class Emitter:
     def __init__(self, rules: Rules, at: Span) -> None:
         self.layout = rules.layout
         self._bulk = rules.bulk
+        self.is_traced = rules.is_traced  # then the ordinary build has passed the limits
         self.at = at  # the statement being lowered
         self.code: list[Instruction] = []
         self.cells: list[int] = []
@@ -54,7 +55,7 @@ class Emitter:
 
     def cell(self, type: Type = Type.NUMBER, initial: int = 0) -> int:
         """A cell of its own."""
-        if len(self.cells) == limits.STATE_CELLS:
+        if len(self.cells) == limits.STATE_CELLS and not self.is_traced:
             message = f"The state of this game needs more than {limits.STATE_CELLS:,} numbers."
             raise self._too_large(message, "Use fewer zones, values and `let`s.")
         if is_set(type):
@@ -112,7 +113,7 @@ class Emitter:
         fault: Fault | None = None,
         how: How | None = None,
     ) -> int:
-        if len(self.code) == limits.INSTRUCTIONS:
+        if len(self.code) == limits.INSTRUCTIONS and not self.is_traced:
             message = f"These rules need more than {limits.INSTRUCTIONS:,} instructions."
             raise self._too_large(message, "Write repeated lines once, as a definition.")
         self.code.append(Instruction(op, a, b, c, at or self.at, fault, how))

@@ -123,7 +123,7 @@ class StatementLowering:
             text = Text(("", ""), ((Type.NUMBER, expressions.zone_number(zone)),))
         else:
             text = expressions.text(node.phrase)
-        out.emit(Op.NOTE, out.notes(Note(node.kind, text)))
+        out.emit(Op.NOTE, out.notes(Note(node.kind, text, frame=node.frame)))
         if node.kind == "turned over":
             self.body(expressions.piles.turned_over(node))
 

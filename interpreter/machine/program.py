@@ -28,7 +28,12 @@ NoteKind = Literal[
     "seal",  # the seat whose doings stay secret for now
     "unseal",
     "dealt out",  # the deal is over
+    # Only a traced build has these three.
+    "enter",  # the note's frame
+    "leave",
+    "outcome",  # a value that the innermost frame has come to
 ]
+FrameKind = Literal["line", "offer", "round", "call"]  # the last is of a definition with a `result`
 How = Literal[
     "dealt",
     "moved",
@@ -106,11 +111,20 @@ class Holder:
     place: TableauPlace | None
 
 
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """A stretch of the author's text that a trace tells the running of."""
+
+    kind: FrameKind
+    span: Span
+
+
 @dataclass(frozen=True)
 class Note:
     kind: NoteKind
     text: Text
     subject: int = 0
+    frame: Frame | None = None
 
 
 @dataclass(frozen=True)
@@ -161,6 +175,7 @@ class Filter:
     premise: int
     is_public: bool
     exempts: bool
+    applies: int | None = None  # in a traced build, the cell that says whether its `when` holds
 
 
 @dataclass(frozen=True)

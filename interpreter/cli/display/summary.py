@@ -9,9 +9,7 @@ from ...api.game import Game
 from ...api.state import State
 from ...api.trajectory import trajectory_of
 from ...api.view import View
-from ...errors import counted
 from ...link.options import spell
-from ..failures import UsageError
 from .printer import Printer, columns, trimmed
 
 
@@ -70,19 +68,6 @@ def ending(view: View, seed: int, printer: Printer, deal: int | None = None) -> 
         view = view.model_copy(update={"sheet": view.sheet[:deal], "scores": view.sheet[deal - 1]})
     last = Text.assemble(printer.styled(result, "bold"), f" The seed was {seed}.")
     return [Text(), *score_sheet(view, printer), Text(), last]
-
-
-def check_deal(view: View, deal: int | None) -> None:
-    if deal is not None and deal > view.deal:
-        raise UsageError(f"There is no deal {deal}: the match has {counted(view.deal, 'deal')}.")
-
-
-def deal_events(view: View, deal: int | None) -> dict[str, Any]:
-    """What `--deal` adds to `--json`."""
-    if deal is None:
-        return {}
-    events = [event.model_dump(mode="json") for event in view.events if event.deal == deal]
-    return {"deal": deal, "events": events}
 
 
 def outcome(state: State) -> dict[str, Any]:

@@ -1,0 +1,1 @@
+"""Show an author what the rules do: a trace, a position, and expressions worked out in one."""
