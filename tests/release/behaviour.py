@@ -20,7 +20,6 @@ from pydantic import BaseModel
 import adut
 from adut.pettingzoo import env
 
-LONGEST_MATCH = 1500
 OBSERVED_MOVES = 60
 
 
@@ -40,7 +39,7 @@ def choose(legal, seed, number):
     return legal[zlib.crc32(f"{seed} {number}".encode()) % len(legal)]
 
 
-def play(state, most=LONGEST_MATCH):
+def play(state, most):
     """Play on, and give the seat, legal moves, move and resulting scores of each decision."""
     decisions = []
     while state.player is not None and len(decisions) < most:
@@ -51,8 +50,8 @@ def play(state, most=LONGEST_MATCH):
     return decisions
 
 
-def match(state):
-    decisions = play(state)
+def match(state, most):
+    decisions = play(state, most)
     return {
         "decisions": len(decisions),
         "first moves": ", ".join(move for _, _, move, _ in decisions[:6]),
@@ -62,12 +61,12 @@ def match(state):
     }
 
 
-def matches(game):
+def matches(game, most):
     return {
         "sides": game.sides,
         "moves": digest(game.moves),
         "cards": digest(list(game.cards)),
-        "matches": [match(game.start(seed, engine="python")) for seed in (1, 2**63 + 5)],
+        "matches": [match(game.start(seed, engine="python"), most) for seed in (1, 2**63 + 5)],
     }
 
 
@@ -97,14 +96,14 @@ def position(view):
     }
 
 
-def replayed(path):
+def replayed(path, most):
     """Where a record stands, and how the match goes on from there."""
     record = adut.Record.load(path)
     state = record.replay()
     return {
         "players": list(record.players),
         "position": position(state.full_view().model_dump(mode="json")),
-        "rest": match(state),
+        "rest": match(state, most),
     }
 
 

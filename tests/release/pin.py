@@ -1,14 +1,17 @@
 """Store what a release does, for test_release.py to hold later code to.
 
-    python tests/release/pin.py tests/release/0.1.0
+    python tests/release/pin.py tests/release/VERSION
 
-Run it once, with the Python of that release, on a folder that holds only `rules/`. What it writes
-is never made again: a difference is a broken promise, unless it corrects a wrong result.
+Run it once, with the Python of that release, on a folder that holds only `rules/`: files that use
+the constructs which are new in it. First put what is new in the lists below. Whatever an earlier
+release has pinned is left out. What it writes is never made again: a difference is a broken
+promise, unless it corrects a wrong result.
 """
 
 import inspect
 import json
 import sys
+from collections import defaultdict
 from itertools import islice
 from pathlib import Path
 from pkgutil import resolve_name
@@ -20,12 +23,15 @@ from adut.api.game import read_book
 from adut.link.files import bundled
 from adut.syntax.model import Part
 
-OTHER_SETTINGS = [
-    'odynadtsiat {"cards": 32}',
-    'hearts {"passing": false, "deals": 1}',
-    'oh_hell {"players": 4, "hand_size": 3, "deals": 2}',
-    'crazy_eights {"players": 2}',
-    'goofspiel {"players": 3}',
+LONGEST_MATCH = 160  # decisions; enough for a deal or more of each game, and quick to test
+OTHER_SETTINGS = ['bridge {"deals": 1}', 'durak {"players": 4, "deals": 1}']
+RECORDS = [  # the name, the game, the seed and the number of moves
+    ("half-a-move", "president", 1, 18),
+    ("layout-and-pile", "golf", 2, 15),
+    ("all-on-one-side", "even_keel", 3, 1000),
+]
+TABLES = [  # the name, the request that opens it and the number of moves by people
+    ("named", {"game": "cribbage", "seats": ["person", "random"], "names": ["Ünal", ""]}, 1),
 ]
 MODULES = ["adut", *(f"adut.{name}" for name in adut._LOADED_ON_USE)]
 
@@ -50,15 +56,10 @@ def public_names():
 
 def write_records(folder):
     folder.mkdir()
-    stack = list(adut.load("odynadtsiat").cards)[::-1]
-    for name, state, moves, players in [
-        ("finished", adut.load("hearts", deals=2).start(3), 1000, ["person", *["search"] * 3]),
-        ("unfinished", adut.load("forhend_must_trump").start(2**64 - 1), 75, []),
-        ("stacked", adut.load("odynadtsiat").start(4, dealer=1, shuffles=[stack]), 5, []),
-        ("secret-choice", adut.load("goofspiel").start(5), 3, []),
-    ]:
+    for name, game, seed, moves in RECORDS:
+        state = adut.load(game).start(seed)
         behaviour.play(state, moves)
-        adut.Record.of(state, players).save(folder / f"{name}.json")
+        adut.Record.of(state).save(folder / f"{name}.json")
 
 
 def write_tables(folder):
@@ -74,43 +75,19 @@ def write_tables(folder):
                 if frame["view"]["player"] == frame["view"]["seat"]:
                     yield token, frame
 
-    def play(table, tokens, moves=None):
+    def opened(request, moves):
+        answer = client.post("tables", json={"host": 0, "seed": "7", **request})
+        seated = answer.raise_for_status().json()
+        table, tokens = seated["table"], list(seated["tokens"].values())
         for token, frame in islice(turns(table, tokens), moves):
             move = frame["view"]["choice"]["offers"][0]["move"]
-            post(table, token, "/moves", move=move)
+            body = {"version": frame["version"], "move": move}
+            behaviour.ask(client, table, token, "/moves", body).raise_for_status()
         next(turns(table, tokens), None)
-
-    def post(table, token, path, **body):
-        body["version"] = behaviour.ask(client, table, token).json()["frames"][0]["version"]
-        behaviour.ask(client, table, token, path, body).raise_for_status()
-
-    def opened(answer):
-        seated = answer.raise_for_status().json()
-        return seated["table"], list(seated["tokens"].values())
-
-    def new(game, seats, host=0, **more):
-        body = {"game": game, "seats": seats, "host": host, "seed": "7", **more}
-        return opened(client.post("tables", json=body))
+        return table, tokens
 
     with behaviour.serving(folder) as client:
-        tables = {
-            "finished": new("agram", ["person", "random", "casual", "random"]),
-            "unfinished": new("odynadtsiat", ["random", "person"], 1, options={"cards": 32}),
-            "with a guest": new("whist", ["person", "random", "person", "random"]),
-            "second game": new("kuhn_poker", ["person", "person"]),
-            "from a record": opened(
-                client.post("records", content=(folder / "../records/stacked.json").read_bytes())
-            ),
-        }
-        for name, moves in zip(tables, (None, 9, 7, None, 0), strict=True):
-            play(*tables[name], moves)
-        for name, path, body in [
-            ("unfinished", "/undo", {}),
-            ("second game", "/restart", {"same_seed": False}),
-        ]:
-            table, tokens = tables[name]
-            post(table, tokens[0], path, **body)
-            play(table, tokens, 1)
+        tables = {name: opened(request, moves) for name, request, moves in TABLES}
         return {
             name: {
                 "table": table,
@@ -121,21 +98,40 @@ def write_tables(folder):
 
 
 def main(folder):
-    def store(name, entries):
+    def earlier(kind):
+        """For each name, all that has been pinned under it."""
+        pinned = defaultdict(list)
+        for path in folder.parent.glob(f"*/{kind}.json"):
+            for name, value in (
+                json.loads(path.read_text()).items() if path.parent != folder else ()
+            ):
+                pinned[name] += value
+        return pinned
+
+    def store(kind, entries):
         lines = (f"{json.dumps(key)}: {json.dumps(value)}" for key, value in entries.items())
-        (folder / f"{name}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+        (folder / f"{kind}.json").write_text("{\n" + ",\n".join(lines) + "\n}\n")
+
+    def store_additions(kind, entries):
+        known = earlier(kind)
+        added = {
+            key: [x for x in some if x not in known.get(key, ())] for key, some in entries.items()
+        }
+        store(kind, {key: some for key, some in added.items() if some or key not in known})
 
     files = sorted(path.name for path in folder.glob("rules/*.game"))
-    games = {each: behaviour.load(folder, each) for each in [*bundled(), *OTHER_SETTINGS, *files]}
-    store("matches", {name: behaviour.matches(game) for name, game in games.items()})
-    store("options", {name: games[name].options for name in bundled()})
-    store("observations", {name: behaviour.observations(games[name]) for name in bundled()})
-    store(
+    new = [name for name in [*bundled(), *OTHER_SETTINGS] if name not in earlier("matches")]
+    games = {each: behaviour.load(folder, each) for each in [*new, *files]}
+    store("matches", {name: behaviour.matches(game, LONGEST_MATCH) for name, game in games.items()})
+    options, known = {name: adut.load(name).options for name in bundled()}, earlier("options")
+    store("options", {name: some for name, some in options.items() if some.keys() - known[name]})
+    store("observations", {x: behaviour.observations(games[x]) for x in new if x in bundled()})
+    store_additions(
         "parts",
         {f"extends {name}": part_names(path) for name, path in bundled().items()}
         | {f"use {name}": part_names(path) for name, path in bundled("library").items()},
     )
-    store(
+    store_additions(
         "names",
         {
             name: [each for each in behaviour.members(name) if not each.startswith("_")]
@@ -143,8 +139,11 @@ def main(folder):
         },
     )
     write_records(folder / "records")
-    store("records", {p.name: behaviour.replayed(p) for p in sorted(folder.glob("records/*"))})
+    records = sorted(folder.glob("records/*"))
+    store("records", {path.name: behaviour.replayed(path, LONGEST_MATCH) for path in records})
     store("tables", write_tables(folder / "tables"))
+    for leftover in ("admin.key", "summaries.cache"):
+        (folder / "tables" / leftover).unlink(missing_ok=True)
 
 
 if __name__ == "__main__":

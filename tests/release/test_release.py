@@ -1,4 +1,6 @@
-"""Hold today's code to what each release did. A release's folder was written by `pin.py`."""
+"""Hold today's code to what each release did. A release's folder was written by `pin.py`,
+and holds only what that release added.
+"""
 
 import json
 import shutil
@@ -24,7 +26,8 @@ def pinned(kind):
 
 @pinned("matches")
 def test_rules_and_a_seed_give_the_same_match(folder, name, expected):
-    assert behaviour.matches(behaviour.load(folder, name)) == expected
+    most = max(match["decisions"] for match in expected["matches"])
+    assert behaviour.matches(behaviour.load(folder, name), most) == expected
 
 
 @pinned("options")
@@ -56,7 +59,8 @@ def test_a_public_name_keeps_its_members_and_arguments(folder, name, expected):
 
 @pinned("records")
 def test_a_record_opens_and_plays_on(folder, name, expected):
-    assert behaviour.replayed(folder / "records" / name) == expected
+    most = expected["rest"]["decisions"]
+    assert behaviour.replayed(folder / "records" / name, most) == expected
 
 
 @pytest.fixture(scope="module")
@@ -89,15 +93,20 @@ def test_the_documented_attributes_of_instances_are_there():
         state.play("no such move")
     with pytest.raises(adut.RuleError) as unloadable:
         adut.load("no such game")
+    bower = adut.load("euchre").start(seed=1).full_view().standings[0]
+    place = next(zone.place for zone in adut.load("golf").start(seed=1).view(0).zones if zone.place)
     for instance, names in [
         (turn, "game seat legal_moves view seed"),
         (illegal.value, "rule place"),
         (unloadable.value, "diagnostics"),
         (state.game.cards["AS"], "shown rank suit symbol colour"),
-        (view.choice, "owner prompt offers"),
-        (view.choice.offers[0], "move shown card worth"),
+        (view.choice, "owner prompt offers picked forbidden"),
+        (view.choice.offers[0], "move shown card worth pick"),
+        (view.choice.forbidden[0], "move shown card rule text"),
+        (bower, "card suit"),
+        (place, "layout label number columns face_down"),
         (view.choice.owner, "kind seats label hand"),
-        (view.zones[0], "name label role owner count visible cards"),
+        (view.zones[0], "name label role owner count visible cards ordered place"),
         (view.values[0], "name label role owner value text"),
         (view.last_trick, "plays winner"),
         (view.last_trick.plays[0], "owner card"),
