@@ -7,7 +7,7 @@ import time
 from array import array
 from functools import lru_cache
 from random import Random
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from ..api.compiled import compiled_game
 from ..api.state import State
@@ -15,16 +15,23 @@ from ..knowledge.sampling import NoDeterminization
 from ..machine.program import Program
 from ..native.code import Module
 from ..native.frame import Frame, signed
-from ..native.stepping import define_legal, define_play, define_playout
+from ..native.stepping import define_legal, define_play
 from ..native.tiered import TieredModule
+from .guide import BIT, Guide
 from .ismcts import EDGE_WORDS, Job, define_iteration, define_search
 from .plans import Planner, define_fill
-from .worlds import define_draw, from_any_deal
+from .worlds import Part, define_draw, from_any_deal
+
+if TYPE_CHECKING:
+    from ..learn.network import NativePolicy
+    from ..learn.weights import Weights
 
 _CALIBRATION_PLAYOUTS = 24  # playouts that find how far to look and how much results vary
 _HORIZONS = (0, 1, 3, 7)  # deals after this one
 _LEAST_VARIANCE = 0.25
 _BONUS_FOR_WINS_ALONE = 3  # in deviations, so that a win outweighs any likely gain in score
+_BURN_IN = 4  # draws that take a new sample to the worlds that a policy finds likely
+_PRIOR = 2.0  # deviations of total gain that a move starts behind by, for each bit of surprise
 _MOST_EDGES = 2**19
 _EFFORT_PER_CALL = 5_000_000  # a few milliseconds; the clock and Ctrl-C are heeded between calls
 
@@ -32,15 +39,15 @@ _compiling = threading.Lock()
 
 
 @lru_cache(maxsize=32)
-def searcher(program: Program) -> tuple[Frame, TieredModule]:
-    frame, module = Frame(from_any_deal(program)), Module()
-    rules = [define(module, frame) for define in (define_legal, define_play, define_playout)]
-    for function in rules:
+def searcher(program: Program, policy: "NativePolicy | None", /) -> tuple[Frame, TieredModule]:
+    frame, module = Frame(from_any_deal(program), remembers=policy is not None), Module()
+    legal, play = define_legal(module, frame), define_play(module, frame)
+    for function in (legal, play):
         function.raw.attributes.add("noinline")
-    legal, play, playout = rules
+    guide = Guide(module, frame, policy, legal, play) if policy else None
     define_fill(module, frame, play, legal)
-    draw = define_draw(module, frame, play, legal)
-    define_search(module, draw, define_iteration(module, frame, legal, play, playout))
+    draw = define_draw(module, frame, play, legal, guide)
+    define_search(module, draw, define_iteration(module, frame, legal, play, guide))
     return frame, TieredModule(module, optimisable=frame.optimised)
 
 
@@ -53,27 +60,33 @@ class Ranked(NamedTuple):
 class Search:
     """One seat's thinking about one move. It owns all the memory that the native code writes to."""
 
-    def __init__(self, state: State, seed: int) -> None:
+    def __init__(self, state: State, seed: int, weights: "Weights | None" = None) -> None:
         """Raises NoDeterminization where no world that fits is soon found."""
         self._program, self._random = compiled_game(state.game).program, Random(seed)
+        self._weights, policy = weights, None
         with _compiling:
-            frame, self._code = searcher(self._program)
+            if weights is not None:
+                from ..learn.store import policy_of  # it loads numpy
+
+                policy = policy_of(self._program)
+            frame, self._code = searcher(self._program, policy)
+        self._policy = policy  # the code calls it by address, so it must outlive the search
         self._planner = Planner(frame, self._code, state, self._random)
         self._moves = self._planner.legal.copy()
         self._random.shuffle(self._moves)  # so that equal moves take turns
-        self._plans = [self._planner.plan()]
-        self._next_plan = 0
         self._job = array("q", [0]) * (len(Job) + 2 * len(self._moves))
         self._reals = memoryview(self._job).cast("B").cast("d")
         self._edges = array("q", [0])
         self._job[Job.SEED] = signed(self._random.getrandbits(64))
+        self._job[Job.WEIGHTS] = 0 if weights is None else weights.ctypes.data
+        self._plans, self._next_plan = [self._plan()], 0
         self.effort_per_iteration = self._calibrate()
 
     def rank(self, iterations: int, seconds: float = math.inf) -> list[Ranked]:
         """Sequential halving: after each equal share of the budget, the worse moves drop out."""
         deadline = time.monotonic() + seconds
         self._prepare(iterations, time.monotonic() + seconds / 5)
-        candidates, totals, worlds = self._moves, dict.fromkeys(self._moves, 0.0), 0
+        candidates, totals, worlds = self._moves, self._handicaps(), 0
         rounds: list[tuple[int, dict[int, float]]] = []
         for left in range(max(1, (len(candidates) - 1).bit_length()), 0, -1):
             now, share = time.monotonic(), iterations // left // len(candidates)
@@ -96,8 +109,27 @@ class Search:
         others = sorted(list(ranked.values())[1:], key=lambda each: -each.value)
         return [ranked[best], *others]
 
+    def _plan(self) -> "array[int]":
+        plan = self._planner.plan()
+        for _ in range(_BURN_IN if self._policy else 0):
+            seed = self._random.getrandbits(64)
+            self._code.call("draw", plan.buffer_info()[0], seed, self._job[Job.WEIGHTS])
+        return plan
+
+    def _handicaps(self) -> dict[int, float]:
+        """The totals to start from, so that a few lucky playouts do not overrule the policy."""
+        if not self._policy:
+            return dict.fromkeys(self._moves, 0.0)
+        plan, weights = self._plans[0], self._job[Job.WEIGHTS]
+        world = plan.buffer_info()[0] + plan.itemsize * plan[Part.WORLD]
+        surprises = {
+            move: self._code.call("surprise", world, weights, move) for move in self._moves
+        }
+        least, scale = min(surprises.values()), _PRIOR * self._reals[Job.DEVIATION] / BIT
+        return {move: (least - surprise) * scale for move, surprise in surprises.items()}
+
     def _calibrate(self) -> int:
-        """Play at random, to learn how many deals it takes to score and how much results vary."""
+        """Play out, to learn how many deals it takes to score and how much results vary."""
         job, reals, deal = self._job, self._reals, self._planner.deal
         for ahead in _HORIZONS:
             job[Job.LAST_DEAL] = deal + ahead
@@ -122,13 +154,13 @@ class Search:
 
     def _prepare(self, iterations: int, until: float) -> None:
         """Make room for the tree, and draw as many samples as so long a search deserves."""
-        edges = min(2 << iterations.bit_length(), _MOST_EDGES)
+        edges = 0 if self._policy else min(2 << iterations.bit_length(), _MOST_EDGES)
         self._edges = array("q", [0]) * (EDGE_WORDS * edges)
         self._job[Job.EDGES], self._job[Job.FREE_EDGES] = edges, edges // 2
         wanted = self._planner.samples_for  # fewer, once native sampling has failed
         with contextlib.suppress(NoDeterminization):
             while len(self._plans) < wanted(iterations) and time.monotonic() < until:
-                self._plans.append(self._planner.plan())
+                self._plans.append(self._plan())
 
     def _play_out(
         self, candidates: list[int], worlds: int, until: float

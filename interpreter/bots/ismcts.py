@@ -8,6 +8,9 @@ candidate moves, and walks down the tree. At each decision it takes the legal mo
 upper confidence bound, in which the number of times that the move was available stands for the
 parent's visits, since other worlds offer other moves. It adds one edge, plays on at random, and
 adds each seat's result to the edges that the seat took. `halving.py` chooses the candidates.
+
+With a guide there is no tree. The policy answers by the cards that each seat holds in that world,
+which an edge, being an average over worlds, cannot.
 """
 
 import math
@@ -24,7 +27,10 @@ from ..native import draws
 from ..native.code import Block, Function, Module
 from ..native.frame import Field, Frame, Stop
 from ..native.payoff import gains, playout_payoffs
+from ..native.stepping import define_playout
 from ..native.values import FLAG, POINTER, REAL, WORD, Memory, Value, Variable
+from .guide import STEPS_PER_DECISION as GUIDED_STEPS_PER_DECISION
+from .guide import Guide
 from .worlds import Part, part_of
 
 _LONGEST_PLAYOUT = 1_000  # decisions
@@ -46,6 +52,7 @@ class Job(IntEnum):
     DEVIATION = 7  # real: the standard deviation of the results
     WIN_BONUS = 8  # real: what winning the match adds to the lead in score
     SQUARES = 9  # real: the sum of the squared results
+    WEIGHTS = 10  # the address of the policy's, where there is a guide
 
 
 class _Edge(IntEnum):
@@ -60,11 +67,11 @@ _EXPLORATION = 0.7
 
 
 def define_iteration(
-    module: Module, frame: Frame, legal: Function, play: Function, playout: Function
+    module: Module, frame: Frame, legal: Function, play: Function, guide: Guide | None
 ) -> Function:
     """`iterate(world, job, edges, candidate, seed)` plays one of the candidate moves out."""
     f = module.function("iterate", POINTER, POINTER, POINTER, WORD, WORD)
-    _Iteration(f, frame).define(legal, play, playout)
+    _Iteration(f, frame).define(legal, play, guide)
     return f
 
 
@@ -79,7 +86,7 @@ def define_search(module: Module, draw: Function, iterate: Function) -> Function
     with f.count(worlds) as done:
         job[Job.SEED] += rng.GAMMA
         seed = draws.mix(job[Job.SEED])
-        f.call(draw, plan, seed)
+        f.call(draw, plan, seed, job[Job.WEIGHTS])
         with f.count(candidates) as candidate:
             f.call(iterate, part_of(plan, Part.WORLD)[0], job, edges, candidate, seed * 3)
         with f.when(job[Job.EFFORT] >= limit):
@@ -106,17 +113,23 @@ class _Iteration:
         self.depth = f.variable(0)
         self.growing = f.variable(self.job[Job.EDGES] > 0, FLAG)
 
-    def define(self, legal: Function, play: Function, playout: Function) -> None:
+    def define(self, legal: Function, play: Function, guide: Guide | None) -> None:
         f, job, state = self.f, self.job, self.state
         f.copy(state, self.world, self.frame.words)
         # The machine's own limits cut a long playout short.
         first_decision = limits.DECISIONS_PER_GAME - _LONGEST_PLAYOUT
         first_step = limits.STEPS_PER_GAME - _MOST_STEPS
         state[Field.DECISIONS], state[Field.STEPS] = first_decision, first_step
-        slot, done = len(Job) + 2 * self.candidate, f.block()
-        self._descend(f.variable(job[slot]), legal, play, done)
-        f.call(playout, state, self.seed, job[Job.LAST_DEAL])
-        f.enter(done)
+        slot = len(Job) + 2 * self.candidate
+        move, last_deal = f.variable(job[slot]), job[Job.LAST_DEAL]
+        if guide:
+            guide.play_out(f, state, job[Job.WEIGHTS], move, self.seed, last_deal)
+        else:
+            playout, done = define_playout(f.module, self.frame), f.block()
+            playout.raw.attributes.add("noinline")
+            self._descend(move, legal, play, done)
+            f.call(playout, state, self.seed, last_deal)
+            f.enter(done)
 
         job[Job.SCORED] += reduce(operator.or_, gains(self.frame, self.world, state)) != 0
         job[Job.ENDED] += state[Field.STATUS] == Stop.OVER
@@ -129,7 +142,8 @@ class _Iteration:
         job.of(REAL)[slot + 1] += result
         job.of(REAL)[Job.SQUARES] += result * result
         decisions = state[Field.DECISIONS] - first_decision
-        job[Job.EFFORT] += state[Field.STEPS] - first_step + _STEPS_PER_DECISION * decisions
+        steps_each = GUIDED_STEPS_PER_DECISION if guide else _STEPS_PER_DECISION
+        job[Job.EFFORT] += state[Field.STEPS] - first_step + steps_each * decisions
         f.give()
 
     def _descend(self, move: Variable, legal: Function, play: Function, done: Block) -> None:

@@ -1,7 +1,7 @@
 """The `search` bot, and the hints that it gives."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from ..api.compiled import compiled_game
@@ -11,6 +11,7 @@ from ..knowledge.sampling import NoDeterminization
 from .protocol import RandomBot, Turn, state_of
 
 if TYPE_CHECKING:
+    from ..learn.weights import Weights
     from .halving import Search
 
 MOST_ITERATIONS = 100_000_000
@@ -30,10 +31,13 @@ class Hint:
 
 @dataclass(frozen=True)
 class SearchBot:
+    """With the `weights` of a policy for the game, that policy guides it."""
+
     iterations: int | None = None
+    weights: "Weights | None" = field(default=None, compare=False, repr=False)
 
     def choose(self, turn: Turn) -> str:
-        search = _search(turn) if len(turn.legal_moves) > 1 else None
+        search = _search(turn, self.weights) if len(turn.legal_moves) > 1 else None
         if search is None:
             return RandomBot().choose(turn)
         usual = min(_USUAL_ITERATIONS, _USUAL_EFFORT // search.effort_per_iteration)
@@ -43,9 +47,13 @@ class SearchBot:
 
 def hint(turn: Turn, seconds: float = 1.0) -> list[Hint]:
     """Every legal move, the best first, after so many seconds of search."""
+    return guided_hint(turn, seconds, None)
+
+
+def guided_hint(turn: Turn, seconds: float, weights: "Weights | None") -> list[Hint]:
     if not 0 <= seconds < math.inf:
         raise SetupError(f"A hint takes 0 seconds or more, not {seconds}.")
-    search = _search(turn)
+    search = _search(turn, weights)
     if search is None:
         return [Hint(move, 0.0, 0) for move in turn.legal_moves]
     iterations = MOST_ITERATIONS if len(turn.legal_moves) > 1 else _FORCED_ITERATIONS
@@ -55,20 +63,22 @@ def hint(turn: Turn, seconds: float = 1.0) -> list[Hint]:
     ]
 
 
-def whole_hints(turn: Turn, most: int, seconds: float = 1.0) -> list[Hint]:
+def whole_hints(
+    turn: Turn, most: int, seconds: float = 1.0, weights: "Weights | None" = None
+) -> list[Hint]:
     """The best few as a person would make them: a pick is followed by the best way to finish it."""
     state, compiled = state_of(turn), compiled_game(turn.game)
     numbers, program = compiled.spelling.exact, compiled.program
     if not any(program.moves[numbers[move]].is_partial for move in turn.legal_moves):
-        return hint(turn, seconds)[:most]
+        return guided_hint(turn, seconds, weights)[:most]
     found: dict[str, Hint] = {}
-    for first in hint(turn, seconds / 2)[: 2 * most]:
+    for first in guided_hint(turn, seconds / 2, weights)[: 2 * most]:
         ahead, picks = state.clone(), [numbers[first.move]]
         while program.moves[picks[-1]].is_partial:
             ahead.play(program.moves[picks[-1]].spelling)
             if ahead.player is None:
                 break
-            best, *_ = hint(Turn(ahead), seconds / 8 / most)
+            best, *_ = guided_hint(Turn(ahead), seconds / 8 / most, weights)
             picks.append(numbers[best.move])
         whole = joined(program, picks).move
         found.setdefault(whole, replace(first, move=whole))
@@ -77,10 +87,10 @@ def whole_hints(turn: Turn, most: int, seconds: float = 1.0) -> list[Hint]:
     return list(found.values())
 
 
-def _search(turn: Turn) -> "Search | None":
+def _search(turn: Turn, weights: "Weights | None") -> "Search | None":
     from .halving import Search  # it loads LLVM
 
     try:
-        return Search(state_of(turn), turn.seed)
+        return Search(state_of(turn), turn.seed, weights)
     except NoDeterminization:
         return None

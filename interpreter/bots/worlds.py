@@ -6,6 +6,11 @@ breaking a known void. A draw is one step of a Markov chain: it permutes the car
 in short random cycles, replays the script with them, and accepts the result only if all that the
 seat sees on the table, and its legal moves, come out the same. A rejected draw is tried again with
 smaller changes, and in the end the last world is kept.
+
+With a guide the chain is Metropolis-Hastings, and visits each world as often as the policy would
+have made the others' bids and plays in it (Rebstock and others, 2019). The replay adds up the
+surprise of those moves. A world with more than the last is accepted by chance, half as often for
+each further bit, and a draw takes several such steps.
 """
 
 import itertools
@@ -18,7 +23,8 @@ from ..machine.program import Program
 from ..native import draws
 from ..native.code import Function, Module
 from ..native.frame import Field, Frame, Stop
-from ..native.values import FLAG, POINTER, WIDE, WORD, Memory, Operand, Value, Variable
+from ..native.values import FLAG, POINTER, WORD, Memory, Operand, Value, Variable
+from .guide import Guide, surprise_at
 
 
 class Part(IntEnum):
@@ -34,7 +40,8 @@ class Part(IntEnum):
     DEALT = 7  # by outcome: a place, or the complement of an outcome that cannot change
     OUTCOMES = 8
     MOVES = 9  # by move: its number, a place whose card adds to that (or NONE), and a Freedom
-    LOOSE = 10  # the cards that may be permuted, each standing for its place in the sample
+    SURPRISE = 10  # one word: that of the others' moves in the world
+    LOOSE = 11  # the cards that may be permuted, each standing for its place in the sample
 
 
 MOVE_WORDS = 3
@@ -48,13 +55,24 @@ class Freedom(IntEnum):
 
 _SETTLING = len(Freedom)  # no move is chosen anew, and the table is noted instead of compared
 
+_UNWEIGHED = 2**60  # a surprise that any world improves on
+
 # Each try changes less: how many cycles of cards it permutes, and what it chooses anew.
+_ALL = 0  # as many cycles as mix all the loose cards
+_SPARE_CYCLES = 16  # beside one for each card
 _TRIES = (
-    (100, Freedom.SECRET),
-    (100, Freedom.WITHHELD),
+    (_ALL, Freedom.SECRET),
+    (_ALL, Freedom.WITHHELD),
     (2, Freedom.SECRET),
     (4, Freedom.WITHHELD),
     (1, Freedom.WITHHELD),
+)
+# With a guide all the steps are taken, since likely worlds lie close together.
+_GUIDED_STEPS = (
+    (_ALL, Freedom.SECRET),
+    (8, Freedom.WITHHELD),
+    (4, Freedom.SECRET),
+    (4, Freedom.WITHHELD),
 )
 
 
@@ -76,28 +94,34 @@ def part_of(plan: Memory, part: Part) -> tuple[Memory, Value]:
     return plan.at(plan[part]), plan[part + 1] - plan[part]
 
 
-def define_draw(module: Module, frame: Frame, play: Function, legal: Function) -> Function:
-    """`draw(plan, seed)` puts another world in the plan, or leaves the last with a new future.
+def define_draw(
+    module: Module, frame: Frame, play: Function, legal: Function, guide: Guide | None
+) -> Function:
+    """`draw(plan, seed, weights)` puts another world in the plan, or gives the last a new future.
 
     A new plan needs `settle(plan)` first, which plays its script as it stands, and gives whether
     that leads to its legal moves.
     """
-    replay = module.function("replay", POINTER, WORD, WORD)
-    _define_replay(replay, frame, play, legal)
+    replay = module.function("replay", POINTER, WORD, WORD, WORD)
+    _Replay(replay, frame, Script(replay, frame, replay.arguments[0], play, legal), guide).define()
     f = module.function("settle", POINTER)
-    f.give(f.call(replay, f.arguments[0], _SETTLING, 0))
+    f.give(f.call(replay, f.arguments[0], _SETTLING, 0, 0))
 
-    f = module.function("draw", POINTER, WORD)
-    plan, seed = f.arguments
+    f = module.function("draw", POINTER, WORD, WORD)
+    plan, seed, weights = f.arguments
     random, size = f.variable(seed), len(frame.program.layout.cards)
     (world, _), (cards, _) = part_of(plan, Part.WORLD), part_of(plan, Part.CARDS)
     before, drawn = f.array(size), f.block()
-    f.copy(before, cards, size)
-    cycles, freedoms = (f.table([int(each) for each in row]) for row in zip(*_TRIES, strict=True))
-    with f.count(len(_TRIES)) as attempt:
+    tries = _GUIDED_STEPS if guide else _TRIES
+    cycles, freedoms = (f.table([int(each) for each in row]) for row in zip(*tries, strict=True))
+    with f.count(len(tries)) as attempt:
+        f.copy(before, cards, size)
         _permute(f, plan, cycles[attempt], random)
-        f.jump_if(f.call(replay, plan, freedoms[attempt], draws.draw(random)), drawn)
-        f.copy(cards, before, size)
+        is_accepted = f.call(replay, plan, freedoms[attempt], draws.draw(random), weights) != 0
+        if not guide:
+            f.jump_if(is_accepted, drawn)
+        with f.when(~is_accepted):
+            f.copy(cards, before, size)
     f.enter(drawn)
     world[Field.SEED], world[Field.STREAM] = draws.mix(seed), draws.mix(~seed)
     f.give()
@@ -107,7 +131,8 @@ def define_draw(module: Module, frame: Frame, play: Function, legal: Function) -
 def _permute(f: Function, plan: Memory, cycles: Value, random: Variable) -> None:
     """Two, three or four places pass their cards on, if all of them fit."""
     (loose, count), (cards, _) = part_of(plan, Part.LOOSE), part_of(plan, Part.CARDS)
-    fits = part_of(plan, Part.FITS)[0].of(WIDE)
+    fits, _ = part_of(plan, Part.FITS)
+    cycles = (cycles == _ALL).select(count + _SPARE_CYCLES, cycles)
     with f.count((count > 1).select(cycles, 0)):
         random.set(random + 1)
         bits = draws.mix(random.get())
@@ -121,43 +146,10 @@ def _permute(f: Function, plan: Memory, cycles: Value, random: Variable) -> None
             cards[one], cards[other] = cards[other], cards[one]
         fitting = f.constant(1)
         for place in places:
-            fitting &= (fits[place] >> cards[place]).to(WORD)
+            card = cards[place]
+            fitting &= fits[2 * place + (card >> 6)] >> (card & 63)
         for place, card in zip(places, held, strict=True):
             cards[place] = fitting.select(cards[place], card)
-
-
-def _define_replay(f: Function, frame: Frame, play: Function, legal: Function) -> None:
-    """`replay(plan, anew, seed)` chooses again the moves of that Freedom or more.
-
-    It gives whether the result fits, and if so makes it the plan's world.
-    """
-    plan, anew, seed = f.arguments
-    script, random = Script(f, frame, plan, play, legal), f.variable(seed)
-    (world, _), (cards, _) = part_of(plan, Part.WORLD), part_of(plan, Part.CARDS)
-    (moves, words), order = part_of(plan, Part.MOVES), f.table(face_order(frame.program))
-    is_compared = f.variable(False, FLAG)
-
-    def compare_table_if(test: Value) -> None:
-        with f.when(test & ~is_compared):
-            script.compare_table(is_noting=anew == _SETTLING)
-            is_compared.set(True)
-
-    script.begin()
-    with f.count(words.quotient(MOVE_WORDS)) as at:
-        entry = moves.at(MOVE_WORDS * at)
-        move, place, freedom = f.variable(entry[0]), entry[1], entry[2]
-        compare_table_if(freedom == Freedom.WITHHELD)
-        with f.when(place != NONE):
-            move.set(move + order[cards[place]])
-        with f.when(freedom >= anew):
-            move.set(script.moves[draws.below(random, script.list_moves())])
-        script.play(move)
-    compare_table_if(~is_compared)
-    script.compare_offers()
-    for field in (Field.PC, Field.PLAYER):
-        script.reject_if((anew != _SETTLING) & (script.state[field] != world[field]))
-    f.copy(world, script.state, frame.words)
-    script.accept()
 
 
 class Script:
@@ -210,3 +202,64 @@ class Script:
         self._f.give(True)
         self._f.enter(self._rejected)
         self._f.give(False)
+
+
+class _Replay:
+    """`replay(plan, anew, seed, weights)` chooses again the moves of that Freedom or more.
+
+    It gives whether the result is accepted, and if so makes it the plan's world.
+    """
+
+    def __init__(self, f: Function, frame: Frame, script: Script, guide: Guide | None) -> None:
+        self.f, self.frame, self.script, self.guide = f, frame, script, guide
+        self.plan, self.anew, seed, self.weights = f.arguments
+        self.world, _ = part_of(self.plan, Part.WORLD)
+        self.is_settling: Value = self.anew == _SETTLING
+        self.random, self.is_compared = f.variable(seed), f.variable(False, FLAG)
+        self.surprise = f.variable(0)
+
+    def define(self) -> None:
+        f, plan, script = self.f, self.plan, self.script
+        (cards, _), (moves, words) = part_of(plan, Part.CARDS), part_of(plan, Part.MOVES)
+        last_surprise = part_of(plan, Part.SURPRISE)[0].slot(0)
+        most_surprise = last_surprise + surprise_at(f, (draws.draw(self.random) + 1) / 2**32)
+        script.begin()
+        with f.count(words.quotient(MOVE_WORDS)) as at:
+            entry = moves.at(MOVE_WORDS * at)
+            move, place, freedom = f.variable(entry[0]), entry[1], entry[2]
+            self._compare_table_if(freedom == Freedom.WITHHELD)
+            with f.when(place != NONE):
+                move.set(move + f.table(face_order(self.frame.program))[cards[place]])
+            with f.when(freedom >= self.anew):
+                move.set(self._any_move())
+            if self.guide:
+                with f.when((freedom == Freedom.FIXED) & self._is_evidence()):
+                    found = f.call(self.guide.surprise, script.state, self.weights, move)
+                    self.surprise.set(self.surprise + found)
+                    script.reject_if(self.surprise > most_surprise)
+            script.play(move)
+        self._compare_table_if(~self.is_compared)
+        script.compare_offers()
+        for field in (Field.PC, Field.PLAYER):
+            script.reject_if(~self.is_settling & (script.state[field] != self.world[field]))
+        f.copy(self.world, script.state, self.frame.words)
+        last_surprise.set(self.is_settling.select(_UNWEIGHED, self.surprise))
+        script.accept()
+
+    def _compare_table_if(self, test: Value) -> None:
+        with self.f.when(test & ~self.is_compared):
+            self.script.compare_table(is_noting=self.is_settling)
+            self.is_compared.set(True)
+
+    def _any_move(self) -> Value:
+        script = self.script
+        if self.guide:
+            return self.guide.choose(self.f, script.state, self.weights, draws.draw(self.random))
+        return script.moves[draws.below(self.random, script.list_moves())]
+
+    def _is_evidence(self) -> Value:
+        """The seat's own moves are as likely in every world, and earlier deals say little."""
+        state, deal = self.script.state, self.frame.offsets[self.frame.program.deal_cell]
+        is_others = state[Field.PLAYER] != self.world[Field.PLAYER]
+        is_evidence: Value = ~self.is_settling & is_others & (state[deal] == self.world[deal])
+        return is_evidence

@@ -63,8 +63,9 @@ def contestants(seed, our_iterations, their_iterations, uct_c):
 
 
 def compile_ahead():
-    for compiled in (searcher, tracer):
-        compiled(compiled_game(GAME).program)[1].optimise()
+    program = compiled_game(GAME).program
+    for _, code in (searcher(program, None), tracer(program)):
+        code.optimise()
     contest([0], [1, 10], 10)
 
 

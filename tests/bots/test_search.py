@@ -212,7 +212,7 @@ def test_worlds_vary_but_keep_voids_secret_rules_and_hidden_values(unused, monke
         state.play(move)
 
     program = compiled_game(game).program
-    frame, code = halving.searcher(program)
+    frame, code = halving.searcher(program, None)
     plan = plans.Planner(frame, code, state, Random(1)).plan()
     cells = {(each.name, each.owner): each.cell for each in (*program.zones, *program.values)}
 
@@ -224,7 +224,7 @@ def test_worlds_vary_but_keep_voids_secret_rules_and_hidden_values(unused, monke
 
     hands = set()
     for seed in range(200):
-        code.call("draw", plan.buffer_info()[0], seed)
+        code.call("draw", plan.buffer_info()[0], seed, 0)
         world = array("q", plan[plan[worlds.Part.WORLD] :])
         hand = cards(world, "hand", 1)
         hands.add(hand)

@@ -17,11 +17,11 @@ def test_the_search_makes_the_same_moves_before_and_after_it_is_optimised(monkey
     game = adut.load("agram", players=2)
     searcher.cache_clear()
     before = moves()
-    quick = searcher(compiled_game(game).program)[1]._routines
+    quick = searcher(compiled_game(game).program, None)[1]._routines
     monkeypatch.setattr("adut.native.tiered._SECONDS_WORTH_OPTIMISING", 0)
     running = set(threading.enumerate())
     during = moves()
     for thread in set(threading.enumerate()) - running:
         thread.join()
-    assert searcher(compiled_game(game).program)[1]._routines is not quick
+    assert searcher(compiled_game(game).program, None)[1]._routines is not quick
     assert before == during == moves()
