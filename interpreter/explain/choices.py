@@ -53,7 +53,10 @@ def ask(node: play.Ask, at: Wording, block: WordBlock, who: Phrase | None = None
         case (play.Offer(chosen=chosen) as offer,) if chosen and not inside.conditions(offer.when):
             verb = f"{offer.verb}s" if offer.verb in SILENT_VERBS else f"must {offer.verb}"
             choice, after = _choice(offer, inside)
-            text = say("{} {}{} {}{}", question, spaced(verb), secretly, choice, aside)
+            text = say("{} {}{} {}", question, spaced(verb), secretly, choice)
+            if at.for_players:
+                manner = ", in secret" * node.secret
+                text = say("{} {} {}{}{}", question, spaced(verb), choice, manner, aside)
             body, comment = block(offer.body, after), at.notes(offer.span)
             if rules or not body:
                 inner = bullets((*rules, *under(say("then"), body)))

@@ -5,7 +5,18 @@ from ..analyse.typed import Expr, plain
 from ..machine.layout import MEMBER_OF, Type
 from .groups import Groups
 from .idioms import extremes_of
-from .phrase import CONDITIONAL, JOINED, OPEN, RELATIVE, Phrase, a, joined, say, styled
+from .phrase import (
+    CONDITIONAL,
+    JOINED,
+    OPEN,
+    RELATIVE,
+    Phrase,
+    a,
+    is_adjective,
+    joined,
+    say,
+    styled,
+)
 from .shapes import is_local, is_single, literal
 
 _OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<"}
@@ -18,6 +29,7 @@ _STATES = {  # by whether it is told to players, whether it is a change, and the
     (True, False): ("does not apply", "applies"),
     (True, True): ("no longer applies", "now applies"),
 }
+_DENIALS = {"is": "is not", "has": "does not have", "may": "may not", "can": "cannot"}
 _CHANGING_SETS = typed.Where | typed.SetOperation | typed.Stored | typed.HandOf
 
 
@@ -64,6 +76,8 @@ class Wording(Groups):
             case _:
                 name = self.operand(node)
         state, link = _STATES[self.for_players, is_change][truth], "for"
+        if self.for_players and not is_change and (said := _predicate(name, about, truth)):
+            return said
         if self.for_players:
             name, link = say("“{}”", styled(str(name)).capitalised()), "to"
         if not about:
@@ -240,3 +254,16 @@ class Wording(Groups):
                     return self._is(left, denied, a(self.layout.hand_kinds[kind][1]))
         words = self.operand(right, RELATIVE)
         return self._is(left, denied, say("exactly {}", words) if left.type in MEMBER_OF else words)
+
+
+def _predicate(name: Phrase, about: list[Phrase], truth: bool) -> Phrase | None:
+    """`the player is not facing a bet`, if the name can be said of the first that it is about."""
+    verb, _, rest = str(name).partition(" ")
+    if verb.endswith("ing") and is_adjective(verb):
+        verb, rest = "is", str(name)
+    if not (about and rest and verb in _DENIALS) or about[0].plural:
+        return None
+    others = say(" ({})", joined(about[1:], "and")) if about[1:] else ""
+    return say(
+        "{} {} {}{}", about[0], verb if truth else _DENIALS[verb], styled(rest, "term"), others
+    )

@@ -77,7 +77,11 @@ def players(at: Wording, simplifier: Simplifier, one_deal: bool) -> Iterator[Ent
         yield entry(model.FirstDealer, say("the first dealer is drawn by lot."))
     if rules.next_dealer and (part := rules.book.one(model.NextDealer)) and not one_deal:
         who = at.noun(simplifier.simplified(rules.next_dealer.who, {}))
-        yield entry(model.NextDealer, say("the next dealer is {}.", who), *at.tags(part))
+        yield entry(
+            model.NextDealer,
+            say("{}the next dealer is {}.", "at the end of a deal, " * at.for_players, who),
+            *at.tags(part),
+        )
     elif count > 1 and not one_deal:
         passes = "alternates" if count == 2 else f"passes to the {at.way}"
         yield entry(model.NextDealer, say("the deal {}.", passes))

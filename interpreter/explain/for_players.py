@@ -25,10 +25,22 @@ from .shapes import is_short
 from .simplify import LARGEST_WORKED_OUT, Arguments, FilledIn, Retold, Simplifier
 
 
-class PlayerSimplifier(Simplifier):
+class _KeepingTerms(Simplifier):
+    """Leaves its name to a definition that the game's author has taken the trouble to explain."""
+
+    def _is_a_term(self, instance: Instance) -> bool:
+        span = instance.part.span
+        is_own = span.source not in self.rules.book.libraries
+        return is_own and bool(comment_above(span, self.rules))
+
+    def _is_absorbed(self, test: Instance) -> bool:
+        return super()._is_absorbed(test) and not self._is_a_term(test)
+
+
+class PlayerSimplifier(_KeepingTerms):
     def __init__(self, rules: play.TypedRules) -> None:
         super().__init__(rules)
-        self._plain = Simplifier(rules)  # keeps the names that a comment may use
+        self._plain = _KeepingTerms(rules)  # keeps the names that a comment may use
         self._lets: dict[Symbol, Expr | None] = {}
         self._set_again: set[Symbol] = set()
         self._public: set[Symbol] = set()
@@ -75,13 +87,14 @@ class PlayerSimplifier(Simplifier):
         return isinstance(node, play.Announce) and bool(node.text.holes) and self._is_public(node)
 
     def _is_public(self, top: Node) -> bool:
-        """Whether nothing that it reads, also through a `let`, is kept from anybody."""
+        """Whether nothing that it reads, also through a local name, is kept from anybody."""
+        names = free_names(top) - self._public
+        return self._reads_no_secret(top) and all(each.type in OWNER_TYPES for each in names)
+
+    def _reads_no_secret(self, top: Node) -> bool:
         usage, hand = self.usage(top), self.rules.built_in["hand"]
         hands = [hand] * (usage.has(typed.HandOf) or {Type.HAND, Type.CARDS} <= usage.types)
-        names = free_names(top)
-        return all(each.visibility == "public" for each in (*usage.reads, *hands)) and all(
-            each.type in OWNER_TYPES or each in self._public for each in names
-        )
+        return all(each.visibility == "public" for each in (*usage.reads, *hands))
 
     def _retold(
         self, span: Span, nodes: tuple[Node, ...], given: Arguments, defined: Iterable[str] = ()
@@ -106,22 +119,24 @@ class PlayerSimplifier(Simplifier):
                 self._bind(node.symbol, self._plain.simplified(node.value, given))
             case play.Offer() if told := self._retold(node.span, node.body, given):
                 node = replace(node, body=(told,))
-            case play.Do(instance=instance, arguments=()):
-                node = self._retold(instance.part.span, (node,), given, [instance.name]) or node
         for each in super()._live(node, given):
             if isinstance(each, play.Ask) and not self._needs_prompt(each):
                 each = replace(each, prompt=replace(each.prompt, pieces=("",), holes=()))
+            elif isinstance(each, play.Offer) and each.worth and self._reads_no_secret(each.worth):
+                each = replace(each, worth=None)  # it only helps at the screen
             yield each
 
     def _procedure(self, node: play.Do) -> Node:
         for symbol, argument in zip(node.instance.parameters, node.arguments, strict=True):
             self._bind(symbol, argument)
         found = super()._procedure(node)
-        if isinstance(found, FilledIn):
-            return replace(
-                found, body=cast(play.Block, without_lets(found.body, self, self._set_again))
-            )
-        return found
+        if not isinstance(found, FilledIn):
+            return found
+        name, span = node.instance.name, node.instance.part.span
+        if not node.arguments and (told := self._retold(span, (node,), {}, [name])):
+            return replace(told, span=node.span)
+        body = without_lets(found.body, self, self._set_again)
+        return replace(found, body=cast(play.Block, body))
 
     def _needs_prompt(self, ask: play.Ask) -> bool:
         """The moves say what is asked, unless the only word for one is "choose"."""
@@ -135,16 +150,6 @@ class PlayerSimplifier(Simplifier):
         if isinstance(node, typed.Call) and isinstance(found, typed.Call) and not is_summed:
             return self._meaning(found) or found
         return found
-
-    def _is_absorbed(self, test: Instance) -> bool:
-        return super()._is_absorbed(test) and not self._is_a_term(test)
-
-    def _is_a_term(self, instance: Instance) -> bool:
-        """Whether the game's author has taken the trouble to explain its name."""
-        span = instance.part.span
-        return span.source not in self.rules.book.libraries and bool(
-            comment_above(span, self.rules)
-        )
 
     def _meaning(self, call: typed.Call) -> Expr | None:
         """The body of a definition in place of its use, if that is as easy to read."""

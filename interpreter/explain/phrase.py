@@ -103,6 +103,8 @@ class Phrase:
 
     def capitalised(self) -> "Phrase":
         first, *rest = self.runs or [Run("")]
+        if first.text == "(":
+            return replace(self, runs=(first, *Phrase(tuple(rest)).capitalised().runs))
         text = first.text if first.style == "code" else first.text[:1].upper() + first.text[1:]
         return replace(self, runs=(replace(first, text=text), *rest))
 

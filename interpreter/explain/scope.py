@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Literal, Self
 
 from ..analyse.scope import GROUP_WORD, OWNER_TYPES, OWNER_WORDS
-from ..analyse.typed import Combination, Expr, Instance, Stored, Symbol, plain
+from ..analyse.typed import Combination, Expr, Instance, Local, Stored, Symbol, plain
 from ..analyse.typed_play import TypedRules
 from ..core.tree import Variable
 from ..errors import Span
@@ -163,7 +164,7 @@ class Scope:
             type, label = named.type, named.label.strip()
             needs_noun = type not in (Type.FLAG, Type.WORD)
             # A number's label is a caption, such as "Points multiplied by": its name reads better.
-            is_free = label and not self.rules.book.find(("name", label.lower().replace(" ", "_")))
+            is_free = label and label.lower().replace(" ", "_") not in _names_in_use(self.rules)
             if is_free and (type is Type.FLAG or named.kind == "zone"):
                 return styled(label[0].lower() + label[1:], style)
         if type and (
@@ -172,6 +173,16 @@ class Scope:
             noun = "amount" if type is Type.NUMBER else type.name.lower()
             return say("{} {}", styled(text, style), noun, plural=styled(noun).plural)
         return styled(text, style)
+
+
+@lru_cache(maxsize=4)
+def _names_in_use(rules: TypedRules) -> frozenset[str]:
+    """Those of parts, and the author's own local names."""
+    parts = (part.key[1] for part in rules.book.all(model.NamedPart) if part.key[0] == "name")
+    symbols = (each.symbol for each in rules.walk() if isinstance(each, Local))
+    return frozenset(
+        (*parts, *(each.name for each in symbols if each.kind in ("let", "parameter")))
+    )
 
 
 def _needs_players(type: Type, name: Phrase) -> bool:

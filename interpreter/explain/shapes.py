@@ -11,7 +11,7 @@ _SHORT, _SHORT_IF_SAID_ONCE, _SHORT_TEST = 5, 10, 6  # in nodes; a test may have
 def is_short(node: Expr, once: bool) -> bool:
     """Whether its words read as easily as a name for them would, if needed `once` or often."""
     below = [each for each in node.walk() if not isinstance(each, typed.Convert | typed.HandOf)]
-    if any(isinstance(each, typed.Conditional) for each in below):
+    if sum(isinstance(each, typed.Conditional) for each in below) > once:
         return False
     limit = _SHORT_IF_SAID_ONCE if once else _SHORT
     if node.type is Type.FLAG:
