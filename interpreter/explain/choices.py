@@ -36,9 +36,9 @@ _WINNER_IS_SET = (
 
 
 def ask(node: play.Ask, at: Wording, block: WordBlock, who: Phrase | None = None) -> Step:
-    who = who or at.operand(node.who, CONDITIONAL)
     if at.kind(node.who.type) == "hand":
-        who = say("for {}, the player", who)
+        who = say("for {}, {}", at.operand(node.who, CONDITIONAL), who or "the player")
+    who = who or at.operand(node.who, CONDITIONAL)
     inside = at.about(node.asked) if node.asked else at
     if node.asked and isinstance(node.who, Local) and node.who.symbol in at.determiners:
         inside = at.alias(node.asked, node.who.symbol)
@@ -58,6 +58,8 @@ def ask(node: play.Ask, at: Wording, block: WordBlock, who: Phrase | None = None
                 manner = ", in secret" * node.secret
                 text = say("{} {} {}{}{}", question, spaced(verb), choice, manner, aside)
             body, comment = block(offer.body, after), at.notes(offer.span)
+            if at.for_players and (limited := _with_rule(text, rules, body)):
+                return noted((limited,), comment)[0]
             if rules or not body:
                 inner = bullets((*rules, *under(say("then"), body)))
                 return Step(say("{}.", text), inner, comment)
@@ -74,7 +76,7 @@ def ask(node: play.Ask, at: Wording, block: WordBlock, who: Phrase | None = None
         rules = (Step(say("a rule limits the choice:"), rules, numbered=False, form="caption"),)
     offers = (_offer(offer, inside, block) for offer in node.offers)
     text = say("{} does one of these{}{}:", question, secretly, aside)
-    return Step(text, (*offers, *rules))
+    return Step(text, (*offers, *rules), form="question" if at.for_players else "action")
 
 
 def _offer(node: play.Offer, at: Wording, block: WordBlock) -> Step:
@@ -87,13 +89,24 @@ def _offer(node: play.Offer, at: Wording, block: WordBlock) -> Step:
         text = say("{}{} allowed only if {}", text, mark, condition)
     body = block(node.body, replace(inside, to_play=None))
     if at.for_players and (rules := _rules([node], at)):
-        step = Step(say("{}.", text), bullets((*rules, *under(say("then"), body))))
+        inner = bullets((*rules, *under(say("then"), body)))
+        step = _with_rule(text, rules, body) or Step(say("{}.", text), inner)
     elif len(body) == 1 and not body[0].inner:
         step = replace(body[0], text=say("{}. {}", text, body[0].text.capitalised()))
     else:
         step = Step(say("{}. Then:" if body else "{}.", text), body)
     at.worded(node.span, step.text)
     return bullets(noted((step,), at.notes(node.span)))[0]
+
+
+def _with_rule(move: Phrase, rules: Steps, body: Steps) -> Step | None:
+    """A move, its one rule and what follows, in one paragraph."""
+    if not (rule := only(rules)) or rule.notes:
+        return None
+    text = say("{}. {}", move, rule.text.capitalised())
+    if step := only(body):
+        return replace(step, text=say("{} {}", text, step.text.capitalised()), form="compound")
+    return Step(say("{} Then:", text) if body else text, body, form="compound")
 
 
 def _choice(node: play.Offer, at: Wording) -> tuple[Phrase, Wording]:

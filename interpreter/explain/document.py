@@ -32,7 +32,8 @@ class Step:
     """An item of a list, with the items under it, the author's comment and the parts' names.
 
     Its `form` says how it can be made part of another: an `action` is one plain sentence, a
-    `governed` one has an opening such as "If", and a `caption` only introduces the items under it.
+    `governed` one has an opening such as "If", a `question` lists the moves on offer, and a
+    `caption` only introduces the items under it.
     """
 
     text: Phrase
@@ -40,7 +41,7 @@ class Step:
     notes: tuple["Block", ...] = ()
     numbered: bool = True
     tags: tuple[Phrase, ...] = ()
-    form: Literal["action", "governed", "compound", "caption"] = "action"
+    form: Literal["action", "governed", "compound", "question", "caption"] = "action"
 
 
 Steps = tuple[Step, ...]
@@ -110,6 +111,14 @@ def under(opening: Phrase, steps: Steps, nested: bool = False) -> Steps:
         return (Step(say("{}:", opening), steps),) if steps else ()
     mark = ":" if opening.looseness or step.form == "governed" else ","
     return (replace(step, text=say("{}{} {}", opening, mark, step.text), form="governed"),)
+
+
+def asking(opening: Phrase, steps: Steps) -> Steps:
+    """A lone question in one sentence with the opening, or nothing if the steps are not that."""
+    match steps:
+        case (Step(form="question", notes=()) as step,):
+            return (replace(step, text=say("{}, {}", opening, step.text), form="compound"),)
+    return ()
 
 
 def laid_out(sections: Sequence[Section]) -> Iterator[Block]:

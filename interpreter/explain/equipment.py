@@ -159,8 +159,13 @@ def _pack(at: Wording, is_reordered: bool) -> Iterator[Block]:
     each = f", {copies[0]} of each" if evenly and copies[0] > 1 else ""
     text = say("The pack has {} cards{}.", len(layout.cards), each)
     yield text if at.for_players else say("{} ({})", text, styled("deck", "code"))
+    listing = {ranks: suits for ranks, suits in rows.items() if ranks}
+    if at.for_players and len(listing) == 1 and layout.suits and not is_reordered:
+        ((ranks, suits),) = listing.items()
+        yield say("In {}, the cards from high to low are {}.", joined(suits, "and"), ranks)
+        return
     heads = ("Suit", "Cards" if is_reordered else "Cards, from high to low")
-    cells = ((", ".join(suits), ranks) for ranks, suits in rows.items() if ranks)
+    cells = ((", ".join(suits), ranks) for ranks, suits in listing.items())
     yield Grid(tuple((styled(one), styled(other)) for one, other in (heads, *cells)))
 
 

@@ -45,8 +45,14 @@ class PlayerSimplifier(_KeepingTerms):
         self._set_again: set[Symbol] = set()
         self._public: set[Symbol] = set()
         self._summed: set[Node] = set()
-        for node in rules.walk():
+        nodes = list(rules.walk())
+        are_heard = not any(isinstance(each, play.Each) and each.together for each in nodes)
+        for node in nodes:
             match node:
+                case play.Ask(secret=False) if are_heard:
+                    self._public.update(
+                        each.chosen for offer in node.offers for each in offer.things
+                    )
                 case play.Set() | play.Add() if isinstance(
                     local := plain(node.target), typed.Local
                 ):

@@ -186,9 +186,9 @@ def options(at: Wording) -> Iterator[Entry]:
     for name, spec in option_specs(rules.book).items():
         label, value = spec.label.strip(" .\t") or spaced(name), _setting(rules.options[name])
         text = say("{}: {}.", label, styled(value, "strong"))
-        if not at.for_players:
+        if name == "players" or not at.for_players:
             text = say("{} It can be {}.", text, joined(map(_setting, spec.distinct_choices), "or"))
-        elif name == "players" or rules.options[name] is None:
+        elif rules.options[name] is None:
             continue
         part = rules.book.find(("players", "") if name == "players" else ("name", name))
         assert part

@@ -34,6 +34,10 @@ class Groups(Nouns):
                 others, who = self.operand(node.others), self.operand(node.who)
                 template = "{} or, if they are not among {}, the next to the {} who is"
                 return say(template, who, others, way).loosened(CONDITIONAL)
+            case typed.BuiltIn(name="place", arguments=(typed.Local() as number, cards)) if (
+                self.for_players and number.symbol in self.determiners
+            ):
+                return the(say("place with {} in {}", self.noun(number), self.operand(cards)))
             case typed.BuiltIn(name="place", arguments=(number, cards)):
                 return say("place {} of {}", self._figure(number), self.operand(cards))
             case typed.BuiltIn(name="top" | "bottom", arguments=(number, cards)):

@@ -70,7 +70,8 @@ class Scope:
         return () if self.for_players else (say("({})", name),)
 
     def title(self, part: model.NamedPart) -> Phrase:
-        return say("{} {}", spaced(part.name.text), *self.tags(part) or [""]).capitalised()
+        name = styled(spaced(part.name.text)).capitalised()
+        return name if self.for_players else say("{} {}", name, *self.tags(part))
 
     def worded(self, span: Span, text: Phrase) -> Phrase:
         """The text, which is put down as the words for the line at the span."""

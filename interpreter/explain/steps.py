@@ -10,7 +10,7 @@ from ..analyse.typed import Expr, Symbol, plain
 from ..machine.layout import MEMBER_OF, Type
 from . import choices
 from .clauses import Wording
-from .document import Step, Steps, bullets, noted, under
+from .document import Step, Steps, asking, bullets, noted, under
 from .lets import LAST_ROUND
 from .phrase import CONDITIONAL, JOINED, OPEN, RELATIVE, TIGHT, Phrase, joined, say, spaced, styled
 from .shapes import is_local, literal
@@ -60,12 +60,7 @@ class StepWording:
             case play.RepeatUntil() if literal(node.until):
                 return ()
             case play.RepeatUntil():
-                opening = say("do this again and again {}", _until(node.until, at, "round"))
-                if at.for_players and literal(node.until) is None:
-                    opening = say("as long as {}, keep doing this", at.clause(node.until, True))
-                return under(
-                    opening.loosened(OPEN), self.block(node.body, replace(at, loop=_ROUNDS))
-                )
+                return self._repeat_until(node, at)
             case play.Turns():
                 return (self._turns(node, at),)
             case FilledIn():
@@ -82,6 +77,14 @@ class StepWording:
                 return (Step(say("announce: {}", at.noun(node.text))),)
         return (Step(say("{}.", _action(node, at))),)
 
+    def _repeat_until(self, node: play.RepeatUntil, at: Wording) -> Steps:
+        body = self.block(node.body, replace(at, loop=_ROUNDS))
+        extent = _until(node.until, at, "round")
+        if at.for_players and literal(node.until) is None:
+            extent = say("as long as {}", at.clause(node.until, denied=True))
+        question = asking(say("again and again, {}", extent), body)
+        return question or under(say("do this again and again {}", extent).loosened(OPEN), body)
+
     def _turns(self, node: play.Turns, at: Wording) -> Step:
         inside, start = replace(at.about(node.player), loop=_TURNS), node.start
         skipping = say("")
@@ -90,11 +93,12 @@ class StepWording:
             skipping = say(" and skipping whoever is not {} by then", others)
             start = among.who if among.way in ("next", at.way) else start
         until, first = _until(node.until, inside, "turn"), at.operand(start, RELATIVE)
-        text = say("take turns, starting with {}{}, {}. In a turn:", first, skipping, until)
+        text = say("take turns, starting with {}{}, {}. In a turn", first, skipping, until)
         if at.for_players and literal(node.until) is None:
-            template = "take turns, starting with {}{}. Before each turn, stop if {}. In a turn:"
+            template = "take turns, starting with {}{}. Before each turn, stop if {}. In a turn"
             text = say(template, first, skipping, inside.clause(node.until))
-        return Step(text, self.block(node.body, inside))
+        body = self.block(node.body, inside)
+        return (*asking(text, body), Step(say("{}:", text), body))[0]
 
     def _if(self, node: play.If, at: Wording, opening: str) -> Steps:
         yes = self.block(node.yes, at)
@@ -108,7 +112,8 @@ class StepWording:
             case _:
                 no = under(say("otherwise"), self.block(node.no, at))
         # In one sentence with another "if", the "otherwise" could go with either.
-        return (*under(text, yes, nested=bool(no) and yes[0].form == "governed"), *no)
+        is_nested = bool(no) and yes[0].form == "governed"
+        return (*(asking(text, yes) or under(text, yes, is_nested)), *no)
 
     def _each(self, node: play.Each, at: Wording) -> Steps:
         inside, each = at.about(node.item), at.each(node.item, node.items)
@@ -127,7 +132,7 @@ class StepWording:
         who = say("each {}{} {}", each, "" if is_plain else ",", how)
         is_player = at.kind(node.item.type) == "player" and node.item in inside.determiners
         match node.body if is_player else ():
-            case (play.Ask() as ask,) if is_local(ask.who, node.item):
+            case (play.Ask() as ask,) if _is_put_to(ask, node.item, at):
                 step = choices.ask(ask, inside, self.block, say("{},", who))
                 return noted((step,), at.notes(ask.span))
             case (play.Deal(count=typed.Literal() as count, source=None, each=None) as deal,):
@@ -172,6 +177,12 @@ def retelling(node: Retold, at: Wording) -> Step:
 
 def _is_ordered(cards: Expr) -> bool:
     return isinstance(zone := plain(cards), typed.Stored) and zone.variable.ordered
+
+
+def _is_put_to(ask: play.Ask, player: Symbol, at: Wording) -> bool:
+    """Whether the question is for the player, or (on their own sheet) for one of their hands."""
+    who = plain(ask.who)
+    return is_local(who.owner if at.for_players and isinstance(who, typed.HandOf) else who, player)
 
 
 def _is_own_hand(node: Expr, symbol: Symbol, at: Wording) -> bool:
@@ -253,6 +264,8 @@ def _let(node: play.Let, value: Phrase, at: Wording) -> Phrase:
         return say("to begin with, everybody is one of {}", name)
     if isinstance(node.value, typed.Literal):
         return say("{} start{} as {}", name, "s" * (not name.plural), value)
+    if node.symbol.type is not Type.NUMBER and not value.looseness:
+        return say("call {} {}", value, name)
     return say("{} {}: {}", "work out" if node.symbol.type is Type.NUMBER else "note", name, value)
 
 

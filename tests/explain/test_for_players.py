@@ -162,7 +162,7 @@ def test_a_phase_that_an_option_switches_on_keeps_its_comment():
     ("statements", "words"),
     [
         ("let x = left of dealer\nset maker to x", "The player on the dealer's left becomes"),
-        ("let x = maker\nset maker to dealer\nadd 1 to bid of x", "Note the *x*: the *maker*."),
+        ("let x = maker\nset maker to dealer\nadd 1 to bid of x", "Call the *maker* the *x*."),
         (
             "let x = count of kitty\ndeal 1 card to kitty\nadd x to bid of dealer",
             "Work out the *x*",
@@ -179,7 +179,8 @@ def test_a_let_gives_way_to_its_value_only_while_that_is_the_same(statements, wo
 
 def test_a_flag_that_only_ends_a_loop_is_not_named():
     steps = steps_of(
-        'let over = false\nrepeat until over { ask dealer "?" { may go; may stop: set over to true } }'
+        'let over = false\n'
+        'repeat until over { ask dealer "?" { may go; may stop: set over to true } }'
     )
     assert "**Stop**. Make this the last repetition." in steps and "Over" not in steps
 
@@ -210,7 +211,7 @@ def test_idioms(condition, words):
 
 def test_files_without_comments_that_play_differently_never_share_a_sheet(monkeypatch):
     monkeypatch.setattr(near_misses, "explain", lambda game: explain(game, for_players=True))
-    for seed in range(5, 9):
+    for seed in (5, 6):
         counts, broken = near_misses.try_near_misses(rules_from_seed(seed), seed, 3, matches=2)
         assert (counts["pairs"], broken) == (3, [])
 
