@@ -104,7 +104,7 @@ class Search:
         ranked: dict[int, Ranked] = {}
         for visits, means in reversed(rounds):
             for move, mean in means.items():
-                value = rounds[-1][1][best] - (means[best] - mean)
+                value = mean + (rounds[-1][1][best] - means[best])
                 ranked.setdefault(move, Ranked(move, value, visits))
         others = sorted(list(ranked.values())[1:], key=lambda each: -each.value)
         return [ranked[best], *others]

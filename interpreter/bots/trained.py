@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from ..api.compiled import compiled_game
 from ..api.game import Game
 from .protocol import Turn, state_of
+from .search import SearchBot
 
 if TYPE_CHECKING:
     from ..learn.weights import Weights
@@ -36,7 +37,9 @@ class TrainedBot:
         if len(turn.legal_moves) == 1:
             return turn.legal_moves[0]
         weights = weights_for(turn.game, self.effort) if self.weights is None else self.weights
-        return policy_move(turn, weights)
+        if self.iterations is None:
+            return policy_move(turn, weights)
+        return SearchBot(self.iterations, weights).choose(turn)
 
 
 def policy_move(turn: Turn, weights: "Weights") -> str:
