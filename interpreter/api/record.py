@@ -15,7 +15,6 @@ from ..link.files import Bundle, make_source
 from ..link.options import OptionValue
 from ..machine import rng
 from ..machine.chance import Arranged
-from ..machine.events import Chose
 from ..machine.machine import Machine
 from ..storage import write_whole
 from .compiled import compiled_game
@@ -199,21 +198,6 @@ def record_of(
             for source in bundle.sources
         ),
     )
-
-
-def rewound(record: Record, moves: int) -> State:
-    """The game after so many moves. What chance gave later is dropped, as it may not fit now."""
-    return Record.of(next(itertools.islice(record.steps(), moves, None))).replay()
-
-
-def start_of_last_move(state: State, seat: int) -> int | None:
-    """How many moves came before the first pick of a seat's last move, if it has made one."""
-    log = trajectory_of(state).logged_machine().whole_log()
-    choices = [entry for entry in log if isinstance(entry, Chose)]
-    start = max((at for at, each in enumerate(choices) if each.seat == seat), default=None)
-    while start and choices[start - 1].is_partial:
-        start -= 1
-    return start
 
 
 def portable_names(names: Sequence[str]) -> dict[str, str]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from ..machine.instructions import NONE
+from ..machine.instructions import NONE, members
 from ..machine.machine import Machine, Status
 from .view import Standing, View
 
@@ -16,9 +16,7 @@ def with_standings(view: View, machine: Machine, values: Sequence[int]) -> View:
     program, layout = machine.program, machine.program.layout
     if program.standing is None:
         return view
-    copies: dict[str, list[int]] = {}
-    for at, card in enumerate(layout.cards):
-        copies.setdefault(card.spelling, []).append(at)
+    copies = {card.spelling: [*members(layout.copies[card.face])] for card in layout.cards}
     known = {holder.cell: value for holder, value in zip(program.values, values, strict=True)}
     known |= {program.deal_cell: view.deal, program.dealer_cell: view.dealer}
     in_sight: set[int] = set()

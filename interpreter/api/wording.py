@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from typing import Literal
 
 from .. import limits
 from ..errors import listed
@@ -15,6 +16,7 @@ from .view import Event, Owner, Plain
 from .whole_moves import joined
 
 DEALING = ("dealt", "top")
+_KIND_BY_SEATS: dict[int, Literal["table", "seat"]] = {0: "table", 1: "seat"}
 _TYPE_OF_OWNER = {"side": Type.SIDE, "player": Type.PLAYER, "hand": Type.HAND}
 
 
@@ -91,13 +93,7 @@ class Wording:
             seats = layout.seats(per, index)
             is_hand = per == "hand" and len(layout.hand_kinds) > 1
             self._owners[per, index] = Owner(
-                kind="hand"
-                if is_hand
-                else "side"
-                if len(seats) > 1
-                else "seat"
-                if seats
-                else "table",
+                kind="hand" if is_hand else _KIND_BY_SEATS.get(len(seats), "side"),
                 seats=seats,
                 hand=layout.hand_kinds[index // layout.players][0] if is_hand else None,
                 label=layout.show(_TYPE_OF_OWNER[per], index) if seats else "Table",

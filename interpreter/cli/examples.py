@@ -11,7 +11,7 @@ from ..api.examples import ExampleResult, run_example
 from ..api.game import from_bundle, read_book
 from ..debug.position import failing_positions
 from ..debug.trace import trace_example
-from ..errors import Diagnostic, RuleError
+from ..errors import Diagnostic, RuleError, counted
 from .diagnostics import print_diagnostics
 from .display.debugging import TracePrinter, position_lines, trace_json
 from .display.printer import Printer
@@ -103,11 +103,11 @@ def _show_details(outcome: ExampleResult, trace: bool) -> None:
 
 
 def _summary(passed: int, failed: int, unloaded: int) -> str:
-    parts = [f"{passed} example{'s' * (passed != 1)} passed"]
+    parts = [f"{counted(passed, 'example')} passed"]
     if failed:
         parts.append(f"{failed} failed")
     if unloaded:
-        parts.append(f"{unloaded} file{'s' * (unloaded != 1)} did not load")
+        parts.append(f"{counted(unloaded, 'file')} did not load")
     return ", ".join(parts) + "."
 
 

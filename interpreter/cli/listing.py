@@ -28,9 +28,8 @@ def list_games(as_json: JsonOption = False) -> None:
     printer = Printer({}, out)
     groups: dict[str, list[dict[str, Any]]] = {family: [] for family in families()}
     for game in games:
-        groups.setdefault("Variants" if game["extends"] else game["family"] or "Others", []).append(
-            game
-        )
+        family = "Variants" if game["extends"] else game["family"] or "Others"
+        groups.setdefault(family, []).append(game)
     for heading, chosen in groups.items():
         if chosen:
             printer.print([Text(heading, "bold"), *_lines(chosen, printer), Text()])

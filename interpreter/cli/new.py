@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from ..api.wording import capitalised
 from ..link.files import bundled
 from ..storage import write_whole
 from .failures import UsageError
@@ -45,8 +46,7 @@ def new(
         raise UsageError(f"{path} already exists. Choose another name.")
     check_writable(path, force=False)
     game = load_game(base)
-    title = stem.replace("_", " ")
-    text = starter(title[0].upper() + title[1:], _reference(base, path), game)
+    text = starter(capitalised(stem.replace("_", " ")), _reference(base, path), game)
     write_whole(path, text, overwrite=False)
     shown = shell_word(path)
     out.print(f"Wrote {path}, a variant of {game.title}. Edit it, then try:")

@@ -12,7 +12,7 @@ from ..errors import counted
 from ..machine.chance import Arranged
 from .display.debugging import TracePrinter, trace_json
 from .display.printer import Printer
-from .display.summary import ending, heading, outcome
+from .display.summary import ending, heading
 from .display.transcript import Transcript
 from .failures import UsageError
 from .terminal import out
@@ -59,7 +59,7 @@ class Telling:
             )
 
     def as_json(self, state: State) -> dict[str, Any]:
-        told = outcome(state)
+        told = _outcome(state)
         if self._deal is not None:
             events = (each for each in self._view(state).events if each.deal == self._deal)
             told |= {"deal": self._deal, "events": [x.model_dump(mode="json") for x in events]}
@@ -74,3 +74,17 @@ class Telling:
 def deal_of(state: State) -> int:
     machine = trajectory_of(state).logged_machine()
     return machine.cells[machine.program.deal_cell]
+
+
+def _outcome(state: State) -> dict[str, Any]:
+    """What `--json` says of a match."""
+    return {
+        "title": state.game.title,
+        "options": state.game.options,
+        "seed": state.seed,
+        "moves": len(trajectory_of(state).moves),
+        "finished": state.player is None and not state.unfinished,
+        "scores": state.scores,
+        "winners": state.winners,
+        "sheet": state.view(None).sheet,
+    }

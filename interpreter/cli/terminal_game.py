@@ -7,9 +7,10 @@ from contextlib import contextmanager
 from rich.text import Text
 
 from ..api.compiled import compiled_game
-from ..api.record import Record, rewound, start_of_last_move
+from ..api.record import Record
 from ..api.state import State
 from ..api.trajectory import trajectory_of
+from ..api.undo import rewound, start_of_last_move
 from ..api.view import Choice, View
 from ..api.whole_moves import Listing, joined, whole_moves
 from ..bots import Bot, Turn

@@ -32,6 +32,7 @@ from .tree import (
 
 TRUE, FALSE = Const(Type.FLAG, 1), Const(Type.FLAG, 0)
 ZERO, ONE = Const(Type.NUMBER, 0), Const(Type.NUMBER, 1)
+NO_CARDS = Const(Type.CARDS, 0)
 
 
 def number(value: int) -> Const:
@@ -91,6 +92,10 @@ def add(left: Expr, right: Expr, span: Span) -> Expr:
     return apply(Type.NUMBER, Op.ADD, left, right, span=span)
 
 
+def negative(value: Expr, span: Span | None = None) -> Expr:
+    return apply(Type.NUMBER, Op.SUBTRACT, ZERO, value, span=span)
+
+
 def common(left: Expr, right: Expr) -> Expr:
     return apply(left.type, Op.COMMON, left, right)
 
@@ -121,6 +126,22 @@ def count(items: Expr) -> Expr:
 
 def not_empty(items: Expr) -> Expr:
     return apply(Type.FLAG, Op.UNEQUAL, items, Const(items.type, 0))
+
+
+def is_empty(items: Expr) -> Expr:
+    return negation(not_empty(items))
+
+
+def all_in(some: Expr, others: Expr) -> Expr:
+    return is_empty(without(some, others))
+
+
+def is_none(member: Expr) -> Expr:
+    return equal(member, Const(member.type, NONE))
+
+
+def not_none(member: Expr) -> Expr:
+    return negation(is_none(member))
 
 
 def negation(test: Expr) -> Expr:

@@ -5,17 +5,17 @@ from ..analyse import typed_play as play
 from ..analyse.conversions import OWNER_SETS, mismatch
 from ..analyse.statements import cannot_change, zone_is_no_value
 from ..core import algebra as al
-from ..core.steps import Steps
+from ..core.builder import BodyBuilder
 from ..core.tree import Assign, Body, Const, Expr, Given, Read, Variable
 from ..errors import Span
-from ..machine.instructions import NONE, UNSET, Op
+from ..machine.instructions import UNSET, Op
 from ..machine.layout import MEMBER_OF, Type
 from .expander import Bindings, Expander, KeptHand
 from .seating import element
 
 
 def assign(ex: Expander, node: play.Set | play.Add, bound: Bindings, *, in_example: bool) -> Body:
-    target, value, steps = node.target, ex.value(node.value, bound), Steps(node.span)
+    target, value, steps = node.target, ex.value(node.value, bound), BodyBuilder(node.span)
     if isinstance(target, typed.Team):
         _change_team(ex, node, target.variable, value, steps)
         return steps.body
@@ -37,7 +37,7 @@ def assign(ex: Expander, node: play.Set | play.Add, bound: Bindings, *, in_examp
 
 
 def cards_now(ex: Expander, hand: Expr, at: Span) -> Expr:
-    somebody = al.negation(al.equal(hand, Const(Type.HAND, NONE)))
+    somebody = al.not_none(hand)
     return al.only_if(somebody, al.read(ex.built_in["hand"], hand, at))
 
 
@@ -62,7 +62,7 @@ def _change(node: play.Set | play.Add, before: Expr, value: Expr, in_example: bo
 
 
 def _change_team(
-    ex: Expander, node: play.Set | play.Add, team: Variable, players: Expr, steps: Steps
+    ex: Expander, node: play.Set | play.Add, team: Variable, players: Expr, steps: BodyBuilder
 ) -> None:
     """Every flag is set, so that the number of changes tells nothing of a secret team."""
     players = players if isinstance(players, Const) else steps.let("players", players)

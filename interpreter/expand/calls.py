@@ -93,10 +93,8 @@ class _Passing:
                 self.shape.append(variable)
                 is_owned = variable.per != "table"
                 return replace(value, owner=self._value(symbol, value.owner)) if is_owned else value
-            case _ if not self.zones_by_reference and places.in_a_pile(
-                value
-            ):  # it has a top and a bottom
-                self.shape.append(value)
+            case _ if not self.zones_by_reference and places.in_a_pile(value):
+                self.shape.append(value)  # it has a top and a bottom
                 return value
         parameter = Variable(symbol.name, "local", value.type, symbol.span, settable=False)
         parameter.never_none = effects.never_none(value)

@@ -21,7 +21,7 @@ from ..core.tree import (
     Variable,
 )
 from ..errors import Span
-from ..machine.instructions import NONE, Op
+from ..machine.instructions import Op
 from ..machine.layout import Type
 from ..syntax import model
 
@@ -70,25 +70,19 @@ class CardRules:
         )
         return al.combined(al.union, held, Const(Type.SUITS, 0))
 
-    @cached_property
-    def _copies(self) -> list[int]:
-        """For each card, those that are equal to it."""
-        faces: dict[int, int] = {}
-        for at, each in enumerate(self.layout.cards):
-            faces[each.face] = faces.get(each.face, 0) | 1 << at
-        return [faces[each.face] for each in self.layout.cards]
-
     def with_copies(self, items: Expr) -> Expr:
         """Some cards, and all that are equal to one of them."""
-        if items.type is not Type.CARDS or len(set(self._copies)) == len(self._copies):
+        if items.type is not Type.CARDS or not self.layout.has_equal_cards:
             return items
         if isinstance(items, Const):
-            return Const(Type.CARDS, sum({mask for mask in self._copies if mask & items.value}))
+            return Const(
+                Type.CARDS, sum({mask for mask in self.layout.copies if mask & items.value})
+            )
         if self._holds_all_copies(items):
             return items
 
         def copies(card: Expr) -> Expr:
-            return al.chart(Type.CARDS, self._copies, card, 0)
+            return al.chart(Type.CARDS, self.layout.copies, card, 0)
 
         if isinstance(items, Apply) and items.op is Op.SINGLE:
             return copies(items.operands[0])
@@ -96,13 +90,13 @@ class CardRules:
 
     def one_of_each(self, cards: Expr, at: Span) -> Expr:
         """Of equal cards, only the first."""
-        if len(set(self._copies)) == len(self._copies):
+        if not self.layout.has_equal_cards:
             return cards
 
         def first_copies(held: Expr) -> Expr:
             def first_copy(card: Expr) -> Expr:
                 return al.single(
-                    al.first(al.common(held, al.chart(Type.CARDS, self._copies, card, 0)))
+                    al.first(al.common(held, al.chart(Type.CARDS, self.layout.copies, card, 0)))
                 )
 
             return al.common(held, union_over(held, first_copy, Type.CARDS, at))
@@ -166,7 +160,7 @@ class CardRules:
             with self._problems.reporting(), self._problems.inside(treat.part, treat.span):
                 cards, suit = self._expand(treat.cards), self._expand(treat.suit)
                 cards = al.only_if(self._holds(treat.when), cards)
-                is_a_suit = al.negation(al.equal(suit, Const(Type.SUIT, NONE)))
+                is_a_suit = al.not_none(suit)
                 treats.append((al.only_if(is_a_suit, cards), suit))
         return treats
 

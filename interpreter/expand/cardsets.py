@@ -35,7 +35,7 @@ class CardSets:
             return mask if al.is_const(cards, self.everything.value) else al.common(cards, mask)
         kept = self._result(Type.CARDS)
         step = al.union(al.read(kept), al.only_if(test, al.single(al.read(self.card))))
-        return Fold(Type.CARDS, self.card, cards, kept, Const(Type.CARDS, 0), step)
+        return Fold(Type.CARDS, self.card, cards, kept, al.NO_CARDS, step)
 
     def total(self, cards: Expr, amount: Expr) -> Expr:
         """The sum of an amount over the cards."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..analyse import typed_play as play
 from ..core import algebra as al
 from ..core import tree
-from ..core.steps import Steps
+from ..core.builder import BodyBuilder
 from ..machine.layout import Type
 from . import compound_moves, offers
 from .expander import Bindings, Expander
@@ -20,7 +20,7 @@ def ask(
     block: offers.BlockExpansion,
 ) -> tree.Body:
     """The question with more offers, as far as the options leave them, after what they need."""
-    found, before = list(question.offers), Steps(question.span)
+    found, before = list(question.offers), BodyBuilder(question.span)
     for node in nodes:
         with ex.problems.reporting():
             if node.others:

@@ -10,13 +10,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ..core import algebra as al
-from ..core.steps import Steps
+from ..core.builder import BodyBuilder
 from ..core.tree import Const, Expr
 from ..errors import Span
 from ..machine.instructions import NONE, Op
 from ..machine.layout import Type
 from .cardrules import CardRules, union_over
-from .groups import NO_CARDS, Source, Visit
+from .groups import Source, Visit
 
 _SMALL_POOL = 6  # up to here, trying every subset costs less than looking for gaps
 
@@ -40,25 +40,25 @@ class Combination(Source):
         return (al.larger(self.fewest, al.ONE), self.most) if is_free else None
 
     def holds(self, group: Expr, at: Span) -> Expr:
-        steps = Steps(at)
+        steps = BodyBuilder(at)
         cards, wild = steps.let("cards", group), self._wild(steps)
         natural = steps.let("natural", al.without(cards, wild))
         first = steps.let("first", al.first(natural))
         tests = [al.at_most(al.count(cards), self.most), self._fits(cards, natural, at)]
         if self.one_rank:
-            tests.append(_all_in(natural, self.rules.printed(self.rules.rank(first))))
+            tests.append(al.all_in(natural, self.rules.printed(self.rules.rank(first))))
         if self.one_suit:
-            tests.append(_all_in(natural, self.rules.following(self.rules.suit(first))))
+            tests.append(al.all_in(natural, self.rules.following(self.rules.suit(first))))
         return steps.giving(steps.let("holds", al.combined(al.both, tests, al.TRUE)))
 
-    def search(self, steps: Steps, within: Expr, beyond: Expr, visit: Visit) -> None:
+    def search(self, steps: BodyBuilder, within: Expr, beyond: Expr, visit: Visit) -> None:
         wild, at = self._wild(steps), steps.at
         room = steps.let(
             "room", al.apply(Type.NUMBER, Op.SUBTRACT, self.most, al.count(beyond), span=at)
         )
         with self._pools(steps, al.without(within, wild)) as alike:
             pool = steps.let("pool", al.common(within, al.union(alike, wild)))
-            promising = al.both(al.at_most(self.fewest, al.count(pool)), _all_in(beyond, pool))
+            promising = al.both(al.at_most(self.fewest, al.count(pool)), al.all_in(beyond, pool))
             with (
                 steps.when(promising),
                 self._subsets(steps, al.without(pool, beyond), room, beyond) as added,
@@ -68,15 +68,15 @@ class Combination(Source):
                 fits = self._fits(group, natural, at)
                 if self.one_rank and self.one_suit:
                     suit = self.rules.following(self.rules.suit(al.first(natural)))
-                    fits = al.both(fits, _all_in(natural, suit))
+                    fits = al.both(fits, al.all_in(natural, suit))
                 with steps.when(fits):
                     visit(group)
 
-    def _wild(self, steps: Steps) -> Expr:
+    def _wild(self, steps: BodyBuilder) -> Expr:
         return self.wild if isinstance(self.wild, Const) else steps.let("wild", self.wild)
 
     @contextmanager
-    def _pools(self, steps: Steps, natural: Expr) -> Iterator[Expr]:
+    def _pools(self, steps: BodyBuilder, natural: Expr) -> Iterator[Expr]:
         if self.one_rank:
             with steps.each("rank", Type.RANK, self.rules.ranks_in(natural, steps.at)) as rank:
                 yield self.rules.printed(rank)
@@ -88,7 +88,7 @@ class Combination(Source):
             yield natural
 
     @contextmanager
-    def _subsets(self, steps: Steps, cards: Expr, room: Expr, beyond: Expr) -> Iterator[Expr]:
+    def _subsets(self, steps: BodyBuilder, cards: Expr, room: Expr, beyond: Expr) -> Iterator[Expr]:
         """Each of from one to `room` cards, depth first.
 
         A subset grows by the lowest card of all, if that is below its own. If it cannot grow, its
@@ -97,11 +97,11 @@ class Combination(Source):
         """
         deck = len(self.rules.layout.cards)
         above = [(1 << deck) - (2 << card) for card in range(deck)]
-        pool, subset = steps.let("cards", cards), steps.let("subset", NO_CARDS)
+        pool, subset = steps.let("cards", cards), steps.let("subset", al.NO_CARDS)
 
         def can_join(card: Expr) -> Expr:
-            is_lower = al.either(al.negation(al.not_empty(subset)), al.less(card, al.first(subset)))
-            return al.both(al.negation(al.equal(card, Const(Type.CARD, NONE))), is_lower)
+            is_lower = al.either(al.is_empty(subset), al.less(card, al.first(subset)))
+            return al.both(al.not_none(card), is_lower)
 
         with steps.block() as done, steps.loop():
             card = steps.let("card", al.first(pool))
@@ -118,7 +118,7 @@ class Combination(Source):
                     with steps.when(al.negation(al.combined(al.either, joined, al.FALSE))):
                         steps.set(card, Const(Type.CARD, NONE))
             with steps.loop(al.negation(al.both(al.less(al.count(subset), room), can_join(card)))):
-                steps.leave_if(al.negation(al.not_empty(subset)), done)
+                steps.leave_if(al.is_empty(subset), done)
                 lowest = steps.let("lowest", al.first(subset))
                 steps.set(subset, al.without(subset, al.single(lowest)))
                 steps.set(card, al.first(al.common(pool, al.chart(Type.CARDS, above, lowest, 0))))
@@ -136,23 +136,23 @@ class Combination(Source):
 
     def _is_a_run(self, ranks: tuple[int, ...], size: Expr, natural: Expr, at: Span) -> Expr:
         """The natural cards must have different places, all within `size` of the lowest."""
-        length, steps = len(ranks), Steps(at)
+        length, steps = len(ranks), BodyBuilder(at)
         places = steps.let("places", self._places(ranks, natural, at))
         tests = (
             al.at_most(size, al.number(length)),
             al.equal(al.count(places), al.count(natural)),
-            _all_in(_from_lowest(places, places), _first_places(size, length)),
+            al.all_in(_from_lowest(places, places), _first_places(size, length)),
         )
         return steps.giving(steps.let("is_a_run", al.combined(al.both, tests, al.TRUE)))
 
     def _is_joined(self, ranks: tuple[int, ...], group: Expr, reach: Expr, at: Span) -> Expr:
         """Whether `reach` has a card at each place from the group's lowest to its highest."""
-        length, steps = len(ranks), Steps(at)
+        length, steps = len(ranks), BodyBuilder(at)
         places = steps.let("places", self._places(ranks, group, at))
         filled = steps.let("filled", self._places(ranks, reach, at))
         gaps = al.without(Const(Type.RANKS, (2 << length) - 1), _from_lowest(filled, places))
         unbroken = _first_places(al.apply(Type.NUMBER, Op.FIRST, gaps), length)
-        is_joined = al.both(al.not_empty(places), _all_in(_from_lowest(places, places), unbroken))
+        is_joined = al.both(al.not_empty(places), al.all_in(_from_lowest(places, places), unbroken))
         return steps.giving(steps.let("is_joined", is_joined))
 
     def _places(self, ranks: tuple[int, ...], cards: Expr, at: Span) -> Expr:
@@ -167,10 +167,6 @@ def _from_lowest(places: Expr, of: Expr) -> Expr:
 
 def _first_places(count: Expr, length: int) -> Expr:
     return al.chart(Type.RANKS, [(1 << each) - 1 for each in range(length + 1)], count, 0)
-
-
-def _all_in(some: Expr, others: Expr) -> Expr:
-    return al.negation(al.not_empty(al.without(some, others)))
 
 
 def _stretches(order: tuple[int, ...]) -> Iterator[tuple[int, ...]]:

@@ -13,20 +13,20 @@ from ..analyse import typed_play as play
 from ..analyse.typed import Symbol
 from ..core import algebra as al
 from ..core import tree
-from ..core.steps import Steps
+from ..core.builder import BodyBuilder
 from ..core.tree import Assign, Const, Expr, Offer, Read
 from ..machine.layout import MEMBER_OF, Type
 from ..machine.program import Pick
 from . import offers
 from .expander import Bindings, Expander, Numbers, local
-from .groups import NO_CARDS, Groups
+from .groups import Groups
 from .offers import BlockExpansion
 
 _PICKS: tuple[Pick, ...] = ("last", "more")
 
 
 def several_things(
-    ex: Expander, node: play.Offer, bound: Bindings, block: BlockExpansion, before: Steps
+    ex: Expander, node: play.Offer, bound: Bindings, block: BlockExpansion, before: BodyBuilder
 ) -> list[Offer]:
     things, at, when = node.things, node.span, ex.test(node.when, bound)
     types = [each.chosen.type for each in things]
@@ -111,11 +111,11 @@ def several_cards(
     node: play.Offer,
     bound: Bindings,
     block: BlockExpansion,
-    before: Steps,
+    before: BodyBuilder,
     question: tree.Choose,
 ) -> list[Offer]:
     (thing,), at, when = node.things, node.span, ex.test(node.when, bound)
-    picked = before.let(thing.chosen.name, NO_CARDS)
+    picked = before.let(thing.chosen.name, al.NO_CARDS)
     levels, rules = [ex.groups(thing.items, bound)], []
     for rule in node.obligations:
         applies = offers.applies(ex, rule, bound)
@@ -202,8 +202,8 @@ def _next_cards(groups: Groups, picked: Read, pick: Pick) -> Expr:
             reach = al.smaller(most, al.count(cards))
             possible = al.both(al.less(size, reach), al.at_most(fewest, reach))
         return al.only_if(possible, al.without(cards, picked))
-    steps = Steps(at)
-    found = steps.let("found", NO_CARDS)
+    steps = BodyBuilder(at)
+    found = steps.let("found", al.NO_CARDS)
 
     def visit(group: Expr) -> None:
         missing = steps.let("missing", al.without(group, picked))

@@ -5,7 +5,7 @@ from ..analyse.conversions import OWNER_SETS, mismatch, rank_numbered
 from ..core import algebra as al
 from ..core.tree import Const, Expr, Fail, Given, Phrase, Trouble
 from ..errors import Span
-from ..machine.instructions import UNSET, Op
+from ..machine.instructions import UNSET
 from ..machine.layout import MEMBER_OF, SET_OF, Type, blank
 from .expander import Between, Bindings, Expander, KeptHand, Meaning
 
@@ -77,11 +77,11 @@ def _cards(ex: Expander, value: Expr, at: Span, printed: bool) -> Expr:
     member = MEMBER_OF[value.type]
     each = (Const(member, one) for one in range(ex.layout.sizes[member]))
     terms = (al.only_if(al.has(value, one), _cards(ex, one, at, printed)) for one in each)
-    return al.combined(al.union, terms, Const(Type.CARDS, 0))
+    return al.combined(al.union, terms, al.NO_CARDS)
 
 
 def _only_card(ex: Expander, cards: Expr, at: Span) -> Expr:
-    first = al.apply(Type.CARD, Op.FIRST, cards)
+    first = al.first(cards)
     if isinstance(cards, Const):
         faces = {card.face for bit, card in enumerate(ex.layout.cards) if cards.value >> bit & 1}
         if len(faces) > 1:

@@ -63,9 +63,7 @@ class Expressions(Expander):
                 sides = value(node.left, bound), value(node.right, bound)
                 return al.apply(Type.NUMBER, _ARITHMETIC[node.operator], *sides, span=at)
             case typed.Negate():
-                return al.apply(
-                    Type.NUMBER, Op.SUBTRACT, al.ZERO, value(node.operand, bound), span=at
-                )
+                return al.negative(value(node.operand, bound), at)
             case typed.Not():
                 return al.negation(value(node.operand, bound))
             case typed.Logic():
@@ -144,7 +142,7 @@ class Expressions(Expander):
         held = [self._held(zone, node, bound) for place in zones for zone in place]
         if one := al.zone_read(held[0]):
             return Places(variable.name, zones, one.owner, at)
-        return al.combined(al.union, held, Const(Type.CARDS, 0))  # of several owners
+        return al.combined(al.union, held, al.NO_CARDS)  # of several owners
 
     def _held(self, variable: Variable, node: typed.Stored, bound: Bindings) -> Expr:
         at = node.span
@@ -162,7 +160,7 @@ class Expressions(Expander):
 
         if variable.type is Type.NUMBER:
             return loops.summary(self, "total", owner, who, own, at)
-        return loops.fold(self, owner, who, own, al.union, Const(Type.CARDS, 0))
+        return loops.fold(self, owner, who, own, al.union, al.NO_CARDS)
 
     def _lookup(self, node: typed.Rows, bound: Bindings) -> Expr:
         """Rows that cannot be the first to hold are left out."""

@@ -32,7 +32,7 @@ def built_in(ex: Expander, node: typed.BuiltIn, bound: Bindings) -> Meaning:
         return meanings[0].count()
     operand, *others = map(ex.settled, meanings)
     if name == "difference":
-        ends = (al.apply(Type.NUMBER, op, operand, *others) for op in (Op.LARGER, Op.SMALLER))
+        ends = al.larger(operand, *others), al.smaller(operand, *others)
         return al.apply(Type.NUMBER, Op.SUBTRACT, *ends, span=at)
     if others:
         return al.apply(Type.NUMBER, loops.SUMMARIES[name][0], operand, *others, span=at)
@@ -54,7 +54,7 @@ def built_in(ex: Expander, node: typed.BuiltIn, bound: Bindings) -> Meaning:
         case "rank":
             return cards.rank(operand)
         case "strength" if operand.type is Type.RANK:
-            return cards.strength(al.apply(Type.CARD, Op.FIRST, cards.printed(operand)))
+            return cards.strength(al.first(cards.printed(operand)))
         case "strength":
             return cards.strength(operand)
         case "seat":

@@ -7,12 +7,11 @@ from functools import partial
 
 from .. import limits
 from ..core import algebra as al
-from ..core.steps import Steps
-from ..core.tree import Const, Expr, Fail, Phrase, Read, Trouble
+from ..core.builder import BodyBuilder
+from ..core.tree import Expr, Fail, Phrase, Read, Trouble
 from ..errors import Span
 from ..machine.layout import Type
 
-NO_CARDS = Const(Type.CARDS, 0)
 Visit = Callable[[Expr], None]
 OfGroup = Callable[[Expr], Expr]
 
@@ -26,16 +25,16 @@ class Source(ABC):
         return 1
 
     @abstractmethod
-    def search(self, steps: Steps, within: Expr, beyond: Expr, visit: Visit) -> None:
+    def search(self, steps: BodyBuilder, within: Expr, beyond: Expr, visit: Visit) -> None:
         """Visit those `within` some cards that hold all of the cards `beyond`, and more."""
 
     def holds(self, group: Expr, at: Span) -> Expr:
-        steps = Steps(at)
+        steps = BodyBuilder(at)
         wanted, found = steps.let("wanted", group), steps.let("found", al.FALSE)
         self.search(
             steps,
             wanted,
-            NO_CARDS,
+            al.NO_CARDS,
             lambda one: steps.set(found, al.either(found, al.equal(one, wanted))),
         )
         return steps.giving(found)
@@ -62,7 +61,7 @@ class Narrowed:
         return al.combined(al.both, (test(group) for test in self.tests), al.TRUE)
 
     def holds(self, group: Expr, at: Span) -> Expr:
-        inside = al.negation(al.not_empty(al.without(group, self.within)))
+        inside = al.all_in(group, self.within)
         return al.both(inside, al.both(self.source.holds(group, at), self.passes(group)))
 
 
@@ -83,7 +82,7 @@ class Groups:
         return (part.within, *sizes) if sizes else None
 
     def search(
-        self, steps: Steps, visit: Visit, beyond: Expr = NO_CARDS, *, once: bool = False
+        self, steps: BodyBuilder, visit: Visit, beyond: Expr = al.NO_CARDS, *, once: bool = False
     ) -> None:
         """Unless it is to be `once`, a group of two kinds is visited twice."""
         for at, part in enumerate(self.parts):
@@ -107,8 +106,8 @@ class Groups:
         return al.not_empty(self.first(at))
 
     def first(self, at: Span) -> Expr:
-        steps = Steps(at)
-        found = steps.let("found", NO_CARDS)
+        steps = BodyBuilder(at)
+        found = steps.let("found", al.NO_CARDS)
         with steps.block() as done:
 
             def visit(group: Expr) -> None:
@@ -126,12 +125,12 @@ class Groups:
         return (
             first
             if all(al.same_place(first, x) for x in others)
-            else al.combined(al.union, distinct.values(), NO_CARDS)
+            else al.combined(al.union, distinct.values(), al.NO_CARDS)
         )
 
     def summary(self, amount: OfGroup, join: Callable[[Expr, Expr], Expr], at: Span) -> Expr:
         """The amounts of all the groups, joined; 0 if there is no group."""
-        steps = Steps(at)
+        steps = BodyBuilder(at)
         result, is_first = steps.let("result", al.ZERO), steps.let("first", al.TRUE)
 
         def visit(group: Expr) -> None:
@@ -142,7 +141,7 @@ class Groups:
         self.search(steps, visit, once=True)
         return steps.giving(result)
 
-    def listed(self, steps: Steps, *, once: bool) -> tuple[Callable[[Expr], Read], Read]:
+    def listed(self, steps: BodyBuilder, *, once: bool) -> tuple[Callable[[Expr], Read], Read]:
         """Put them in an array. Gives that, and how many they are."""
         array = steps.array("groups", Type.CARDS, limits.LISTED_GROUPS)
         count = steps.let("count", al.ZERO)
@@ -158,12 +157,12 @@ class Groups:
         return array, count
 
 
-def visit_if_within(steps: Steps, group: Expr, within: Expr, beyond: Expr, visit: Visit) -> None:
+def visit_if_within(
+    steps: BodyBuilder, group: Expr, within: Expr, beyond: Expr, visit: Visit
+) -> None:
     """For a source that finds its groups without regard to what a search asks for."""
     outside = al.union(al.without(group, within), al.without(beyond, group))
-    with steps.when(
-        al.both(al.negation(al.not_empty(outside)), al.not_empty(al.without(group, beyond)))
-    ):
+    with steps.when(al.both(al.is_empty(outside), al.not_empty(al.without(group, beyond)))):
         visit(group)
 
 
@@ -174,7 +173,7 @@ class BestGroups(Source):
     groups: Groups
     keys: Sequence[OfGroup]
 
-    def search(self, steps: Steps, within: Expr, beyond: Expr, visit: Visit) -> None:
+    def search(self, steps: BodyBuilder, within: Expr, beyond: Expr, visit: Visit) -> None:
         left = self.groups
         for key in self.keys:
             top = steps.let("top", left.summary(key, al.larger, steps.at))

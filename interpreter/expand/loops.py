@@ -113,8 +113,7 @@ def among(ex: Expander, number: Expr, items: Meaning, at: Span) -> Expr:
     if isinstance(items, Expr):
         return al.equal(number, items)
     if isinstance(items, Between):
-        bounds = ((items.low, number), (number, items.high))
-        return al.both(*(al.apply(Type.FLAG, Op.AT_MOST, *pair) for pair in bounds))
+        return al.both(al.at_most(items.low, number), al.at_most(number, items.high))
     assert isinstance(items, Numbers)
     if items.fixed and not isinstance(number, Const):
         return fold(ex, some_number(at), items, partial(al.equal, number), al.either, al.FALSE)

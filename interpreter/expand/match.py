@@ -9,7 +9,6 @@ from ..core import algebra as al
 from ..core import tree
 from ..core.tree import Assign, Body, Const, Expr, Phrase, Rules, Statement, Variable, tell
 from ..errors import Span
-from ..machine.instructions import Op
 from ..machine.layout import Type
 from ..machine.program import Tally
 from .expander import Expander, pinned
@@ -159,8 +158,7 @@ class Match:
     def _leading_sides(self) -> Expr:
         sides = [Const(Type.SIDE, each) for each in range(self.ex.layout.sides)]
         scores = [al.read(self.ex.built_in["score"], side) for side in sides]
-        op = Op.SMALLER if self.typed.lowest_wins else Op.LARGER
-        top = al.combined(lambda one, other: al.apply(Type.NUMBER, op, one, other), scores, al.ZERO)
+        top = al.combined(al.smaller if self.typed.lowest_wins else al.larger, scores, al.ZERO)
         level = (
             al.only_if(al.equal(score, top), al.single(side))
             for side, score in zip(sides, scores, strict=True)

@@ -38,15 +38,12 @@ def single(
         if len(numbers := items.values) > limits.OFFERED_NUMBERS:
             message = f"A move can name a number out of at most {limits.OFFERED_NUMBERS}."
             raise thing.items.span.error("limit", message, "Offer fewer.")
-        items, value = (
-            loops.positions(ex, items, node.span),
-            al.chart(Type.NUMBER, numbers, value, 0),
-        )
+        items = loops.positions(ex, items, node.span)
+        value = al.chart(Type.NUMBER, numbers, value, 0)
     bound = {**bound, thing.chosen: value}
     worth = ex.value(node.worth, bound) if node.worth else None
-    return Offer(
-        node.span, node.verb, chosen.type, numbers, when, items, (), chosen, worth, ()
-    ), bound
+    offer = Offer(node.span, node.verb, chosen.type, numbers, when, items, (), chosen, worth, ())
+    return offer, bound
 
 
 def effects(ex: Expander, node: play.Offer, bound: Bindings, block: BlockExpansion) -> Body:

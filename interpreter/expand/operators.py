@@ -46,7 +46,7 @@ def _related(ex: Expander, node: typed.Comparison, bound: Bindings) -> Expr:
             bare = left.operand if isinstance(left, Given) else left
             return al.equal(bare, Const(left.type, blank(left.type)))
         case "is empty":
-            return al.negation(al.not_empty(left))
+            return al.is_empty(left)
         case "equals" if left.type is Type.CARD:
             return al.equal(cards.face(left), cards.face(right))
         case "equals":
@@ -57,8 +57,7 @@ def _related(ex: Expander, node: typed.Comparison, bound: Bindings) -> Expr:
             return al.not_empty(al.common(left, cards.with_copies(right)))
         case "has all" | "are all in":
             some, others = (right, left) if relation == "has all" else (left, right)
-            missing = al.without(some, cards.with_copies(others))
-            return al.both(al.not_empty(some), al.negation(al.not_empty(missing)))
+            return al.both(al.not_empty(some), al.all_in(some, cards.with_copies(others)))
     op = Op.AT_MOST if "=" in relation else Op.LESS
     return al.apply(Type.FLAG, op, *((right, left) if ">" in relation else (left, right)))
 

@@ -9,7 +9,7 @@ from ..analyse.query import TypedQuery, analyse_query
 from ..analyse.typed import Expr as Node
 from ..core import algebra as al
 from ..core import tree
-from ..core.steps import Steps
+from ..core.builder import BodyBuilder
 from ..core.tree import Assign, Const, Expr, Rules, Variable
 from ..errors import RuleError, Span
 from ..link.linker import RuleBook
@@ -75,7 +75,7 @@ def _answers(ex: Expander, node: Node, bound: Bindings) -> list[tuple[Type, Expr
     """Groups take several: how many there are, and then each place of their list."""
     if node.type is not Type.GROUPS:
         return [(node.type, ex.value(node, bound))]
-    search = Steps(node.span)
+    search = BodyBuilder(node.span)
     listed, count = ex.groups(node, bound).listed(search, once=True)
     places = ((Type.CARDS, listed(al.number(at))) for at in range(limits.LISTED_GROUPS))
     return [(Type.NUMBER, search.giving(count)), *places]

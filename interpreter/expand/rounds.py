@@ -7,10 +7,9 @@ from ..analyse import typed_play as play
 from ..analyse.scope import OWNER_TYPES
 from ..core import algebra as al
 from ..core import tree
-from ..core.steps import Steps
-from ..core.tree import Body, Const, Expr, Statement, Variable, branch, tell
+from ..core.builder import BodyBuilder
+from ..core.tree import Body, Expr, Statement, Variable, branch, tell
 from ..errors import Span
-from ..machine.instructions import NONE
 from ..machine.layout import Type
 from . import loops, places
 from .conversions import converted
@@ -41,7 +40,7 @@ def turns(ex: Expander, node: play.Turns, bound: Bindings, turn: Turn) -> Body:
     if isinstance(among := typed.plain(node.start), typed.Among):  # the others are skipped
         still_in = converted(ex, ex.value(among.others, bound), Type.PLAYERS, at)
         following = ex.seating.first_among(following, still_in, ex.layout.step, at)
-        going = al.both(al.negation(al.equal(player, Const(Type.PLAYER, NONE))), going)
+        going = al.both(al.not_none(player), going)
     onward = tree.Assign(at, player, following)
     return (*start, tree.While(at, going, (*turn(inner), onward), "turns"))
 
@@ -92,7 +91,7 @@ def _each_number(
 
 def _each_of_a_pile(node: play.Each, cards: Expr, bound: Bindings, turn: Turn) -> Body:
     """From the bottom up."""
-    at, steps, card = node.span, Steps(node.span), al.read(local(node.item))
+    at, steps, card = node.span, BodyBuilder(node.span), al.read(local(node.item))
     left = steps.let("cards", cards)
     takes = (
         tree.Assign(at, card, al.first(tree.PileEnd(Type.CARDS, left, al.ONE, False, at))),
@@ -106,10 +105,10 @@ def _each_of_a_pile(node: play.Each, cards: Expr, bound: Bindings, turn: Turn) -
 
 def _each_group(ex: Expander, node: play.Each, bound: Bindings, turn: Turn) -> Body:
     """The groups are listed first, since the body may move their cards."""
-    at, search, steps = node.span, Steps(node.span), Steps(node.span)
+    at, search, steps = node.span, BodyBuilder(node.span), BodyBuilder(node.span)
     array, found = ex.groups(node.items, bound).listed(search, once=True)
     count, index = steps.let("count", search.giving(found)), steps.let("index", al.ZERO)
-    fetch, group = Steps(at), al.read(local(node.item))
+    fetch, group = BodyBuilder(at), al.read(local(node.item))
     # It mentions the count, so that whoever cannot work the list out cannot work this out.
     listed = fetch.let("group", al.only_if(al.less(index, count), array(index)))
     takes = (

@@ -5,12 +5,11 @@ from functools import partial
 from ..analyse import typed
 from ..core import algebra as al
 from ..core.tree import Expr
-from ..machine.instructions import Op
 from ..machine.layout import Type
 from . import loops
 from .combinations import Combination
 from .expander import Between, Bindings, Expander, Meaning, Test
-from .groups import NO_CARDS, BestGroups, Groups, Narrowed, Source
+from .groups import BestGroups, Groups, Narrowed, Source
 from .splits import Split
 
 
@@ -51,11 +50,7 @@ def keys(ex: Expander, node: typed.Best, bound: Bindings) -> list[Test]:
 
     def key(each: typed.SortKey, one: Expr) -> Expr:
         value = ex.value(each.value, {**bound, node.item: one})
-        return (
-            value
-            if each.highest
-            else al.apply(Type.NUMBER, Op.SUBTRACT, al.ZERO, value, span=each.span)
-        )
+        return value if each.highest else al.negative(value, each.span)
 
     return [partial(key, each) for each in node.keys]
 
@@ -75,5 +70,5 @@ def _combination(ex: Expander, node: typed.Combination, bound: Bindings) -> Comb
         else Between(al.ONE, al.number(len(ex.layout.cards)))
     )
     fewest, most = (size.low, size.high) if isinstance(size, Between) else [ex.settled(size)] * 2
-    wild = ex.value(node.wild, bound) if node.wild else NO_CARDS
+    wild = ex.value(node.wild, bound) if node.wild else al.NO_CARDS
     return Combination(ex.cards, fewest, most, node.one_rank, node.one_suit, node.order, wild)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from .. import limits
 from ..core import algebra as al
-from ..core.steps import Steps
+from ..core.builder import BodyBuilder
 from ..core.tree import Expr, Read
 from ..errors import Span
 from ..machine.layout import Type
@@ -26,10 +26,10 @@ class Split(Source):
     deck_size: int
 
     def leftover(self, at: Span) -> Expr:
-        steps = Steps(at)
+        steps = BodyBuilder(at)
         return steps.giving(self._solve(steps, lambda *_: None), self.cards)
 
-    def search(self, steps: Steps, within: Expr, beyond: Expr, visit: Visit) -> None:
+    def search(self, steps: BodyBuilder, within: Expr, beyond: Expr, visit: Visit) -> None:
         best, count = steps.array("best", Type.CARDS, self._most), steps.let("count", al.ZERO)
 
         def keep(group_at: Array, depth: Expr) -> None:
@@ -50,7 +50,7 @@ class Split(Source):
         fewest = min(part.source.smallest for part in self.groups.parts)
         return max(1, min(self.deck_size // fewest, limits.LISTED_GROUPS))
 
-    def _solve(self, steps: Steps, keep: Callable[[Array, Expr], None]) -> Read:
+    def _solve(self, steps: BodyBuilder, keep: Callable[[Array, Expr], None]) -> Read:
         """Gives the cards left over. `keep` is shown each split that is the best so far."""
         left = steps.let("left", self.cards)
         listed, count = self.groups.within(left).listed(steps, once=False)

@@ -212,10 +212,10 @@ class Statements:
         how: How = "named" if isinstance(cards, Const) and not self.in_example else "moved"
         if node.under and not self._target(node.target, bound).variable.ordered:
             raise places.not_a_pile(node.target.span)
-        if node.face_down is not None:
-            (self._two_sided if node.face_down else partial(places.named, self.ex))(
-                node.target, bound
-            )
+        if node.face_down:  # these two refuse a target that has no such face
+            self._two_sided(node.target, bound)
+        elif node.face_down is not None:
+            places.named(self.ex, node.target, bound)
 
         def arrive(target: Read) -> Body:
             return (
@@ -245,11 +245,8 @@ class Statements:
         return (tree.Repeat(at, self.ex.value(node.count, bound), step, "deal"),)
 
     def _shuffle(self, node: play.Shuffle, bound: Bindings) -> Body:
-        at, cards, target = (
-            node.span,
-            self._cards(node.cards, bound),
-            self._zone(node.target, bound),
-        )
+        at, cards = node.span, self._cards(node.cards, bound)
+        target = self._zone(node.target, bound)
         if target.variable.role != "stock":
             raise node.target.span.error(
                 "misplaced",

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from ..core import algebra as al
-from ..core.tree import Const, Expr, Fail, Phrase, Read, Trouble, Variable
+from ..core.tree import Expr, Fail, Phrase, Read, Trouble, Variable
 from ..errors import Span
 from ..machine.layout import Type
 
@@ -30,7 +30,7 @@ class Places:
         return [tuple(al.read(zone, self.owner, self.span) for zone in each) for each in self.zones]
 
     def cards(self) -> Expr:
-        return self._across(lambda zone: zone, al.union, Const(Type.CARDS, 0))
+        return self._across(lambda zone: zone, al.union, al.NO_CARDS)
 
     def count(self) -> Expr:
         """Zone by zone, since everybody can count those."""

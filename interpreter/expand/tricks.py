@@ -61,7 +61,7 @@ class Tricks:
         return al.read(self.ex.built_in[name], owner, self.at)
 
     def _is_none(self, name: str) -> Expr:
-        return al.equal(self._state(name), Const(self._state(name).type, NONE))
+        return al.is_none(self._state(name))
 
     def _cards_left(self, playing: Expr) -> Expr:
         hands = [Const(Type.HAND, each) for each in range(self.layout.hands)]
@@ -171,8 +171,8 @@ class Tricks:
         if not self.unopened:
             return weigh
         losers = (self._cards_of(each) for each in self.specials if not each.wins)
-        loses = al.has(al.combined(al.union, losers, Const(Type.CARDS, 0)), card)
-        is_weighed = al.negation(al.either(al.equal(suit, Const(Type.SUIT, NONE)), loses))
+        loses = al.has(al.combined(al.union, losers, al.NO_CARDS), card)
+        is_weighed = al.negation(al.either(al.is_none(suit), loses))
         return (*self._open(), *branch(at, is_weighed, weigh))
 
     def _cards_of(self, special: play.Special) -> Expr:
@@ -186,7 +186,7 @@ class Tricks:
         ):
             if not special.wins:
                 continue
-            is_out = al.negation(al.equal(first, Const(Type.CARD, NONE)))
+            is_out = al.not_none(first)
             counts = al.has(self._cards_of(special), card)
             if not self.node.last_wins_ties:
                 counts = al.both(al.negation(is_out), counts)

@@ -83,9 +83,8 @@ class MoveTable:
                 suit = layout.suits[value]
                 return suit.letter, layout.show(Type.SUIT, value), suit.symbol, suit.name
             case Type.RANK:
-                return f"rank {layout.ranks[value]}" if bare else layout.ranks[value], layout.ranks[
-                    value
-                ]
+                rank = layout.ranks[value]
+                return f"rank {rank}" if bare else rank, rank
             case Type.PLAYER:
                 return f"seat {value}" if bare else str(value), f"Seat {value}", str(value)
         return str(value), str(value)

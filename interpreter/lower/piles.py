@@ -9,9 +9,8 @@ from dataclasses import dataclass
 
 from ..core import algebra as al
 from ..core import tree
-from ..core.steps import Steps
-from ..core.tree import Body, Const, Expr, Read, Variable
-from ..machine.instructions import Op
+from ..core.builder import BodyBuilder
+from ..core.tree import Body, Expr, Read, Variable
 from ..machine.layout import Type
 
 _BELOW_ALL = al.number(-(2**30))
@@ -32,12 +31,12 @@ class Piles:
             for variable in rules.variables
             for owner in range(layout.owners(variable.per) * variable.ordered)
         )
-        self._piled = al.combined(al.union, piles, Const(Type.CARDS, 0))
+        self._piled = al.combined(al.union, piles, al.NO_CARDS)
 
     def end(self, node: tree.PileEnd) -> Expr:
-        steps = Steps(node.span, "pile")
+        steps = BodyBuilder(node.span, "pile")
         left, wanted = steps.let("left", node.cards), steps.let("wanted", node.count)
-        found = steps.let("found", Const(Type.CARDS, 0))
+        found = steps.let("found", al.NO_CARDS)
         with steps.loop(al.both(al.not_empty(left), al.less(al.count(found), wanted))):
             card = self._take_outermost(steps, left, top=node.top)
             steps.set(found, al.union(found, al.single(card)))
@@ -45,7 +44,7 @@ class Piles:
 
     def move(self, node: tree.Move) -> Body:
         """One by one, so that cards from a pile keep their order. The others lie below them."""
-        steps, under = Steps(node.span, "pile"), node.how == "under"
+        steps, under = BodyBuilder(node.span, "pile"), node.how == "under"
         left = steps.let("left", node.cards)
         target = al.read(
             node.target.variable, steps.let("owner", node.target.owner), node.target.span
@@ -64,32 +63,28 @@ class Piles:
         return steps.body
 
     def raised(self, card: Expr, at: tree.Statement, *, under: bool = False) -> Body:
-        steps = Steps(at.span)
+        steps = BodyBuilder(at.span)
         steps.increase(self._counter)
-        steps.set(self._height(card), _negated(self._counter) if under else self._counter)
+        steps.set(self._height(card), al.negative(self._counter) if under else self._counter)
         return steps.body
 
     def turned_over(self, node: tree.Tell) -> Body:
-        steps = Steps(node.span, "pile")
+        steps = BodyBuilder(node.span, "pile")
         with steps.each("card", Type.CARD, node.phrase.holes[0]) as card:
-            steps.set(self._height(card), _negated(self._height(card)))
+            steps.set(self._height(card), al.negative(self._height(card)))
         return steps.body
 
     def _height(self, card: Expr) -> Read:
         return al.read(self.heights, card)
 
-    def _take_outermost(self, steps: Steps, cards: Read, *, top: bool) -> Read:
-        best = steps.let("best", al.apply(Type.CARD, Op.FIRST, cards))
+    def _take_outermost(self, steps: BodyBuilder, cards: Read, *, top: bool) -> Read:
+        best = steps.let("best", al.first(cards))
         with steps.each("card", Type.CARD, cards) as card:
             lower, higher = (best, card) if top else (card, best)
             with steps.when(al.less(self._height(lower), self._height(higher))):
                 steps.set(best, card)
         steps.set(cards, al.without(cards, al.single(best)))
         return best
-
-
-def _negated(number: Expr) -> Expr:
-    return al.apply(Type.NUMBER, Op.SUBTRACT, al.ZERO, number)
 
 
 def _as_number(card: Read) -> Expr:

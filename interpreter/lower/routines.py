@@ -61,7 +61,7 @@ class Routines:
         self._extents: dict[Callee, range] = {}
 
     def counted(self, loop: Span, rounds: int | None) -> Blame:
-        """Steps may run out in a short loop, but then the fault lies with one around it."""
+        """BodyBuilder may run out in a short loop, but then the fault lies with one around it."""
         total = _FEW_ROUNDS + 1 if rounds is None else self._blame.rounds * max(rounds, 1)
         if total <= _FEW_ROUNDS or self._blame.fault is _TOO_MANY_GROUPS:
             return replace(self._blame, rounds=total)

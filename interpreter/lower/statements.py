@@ -141,7 +141,7 @@ class StatementLowering:
             out.emit(Op.FAIL, fault=empty)
             out.land(holds_some)
             top = tree.PileEnd(Type.CARDS, node.source, al.ONE, True, node.span)
-            expressions.into(card, al.apply(Type.CARD, Op.FIRST, top))
+            expressions.into(card, al.first(top))
         else:
             out.emit(Op.CHANCE, card, held, source, fault=empty)
         out.emit(Op.SINGLE, cards, card, card)

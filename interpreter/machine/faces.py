@@ -11,9 +11,7 @@ class Faces:
     def __init__(self, program: Program) -> None:
         cards = program.layout.cards
         self.of = [card.face for card in cards]
-        self.copies = [
-            sum(1 << at for at, face in enumerate(self.of) if face == card.face) for card in cards
-        ]
+        self.copies = list(program.layout.copies)
         self.distinct = not program.layout.has_equal_cards
 
     def split(self, cards: int) -> list[tuple[int, int]]:

@@ -97,6 +97,14 @@ class Layout:
         return any(card.face != at for at, card in enumerate(self.cards))
 
     @cached_property
+    def copies(self) -> tuple[int, ...]:
+        """For each card, the set of those that are equal to it."""
+        by_face: dict[int, int] = {}
+        for at, card in enumerate(self.cards):
+            by_face[card.face] = by_face.get(card.face, 0) | 1 << at
+        return tuple(by_face[card.face] for card in self.cards)
+
+    @cached_property
     def sizes(self) -> dict[Type, int]:
         """How many there are of each thing that sets can hold."""
         counts = len(self.cards), len(self.suits), len(self.ranks), self.players, self.sides

@@ -89,5 +89,4 @@ def _lies_in_one_place(cards: Expr) -> bool:
 def _parts_copies(cards: Const, layout: Layout) -> bool:
     if cards.type is Type.CARD:
         return cards.value != NONE
-    faces = {layout.cards[card].face for card in members(cards.value)}
-    return sum(card.face in faces for card in layout.cards) != cards.value.bit_count()
+    return any(layout.copies[card] & ~cards.value for card in members(cards.value))

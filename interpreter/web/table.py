@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from ..api.compiled import compiled_game
 from ..api.game import Game
-from ..api.record import Record, rewound, start_of_last_move
+from ..api.record import Record
 from ..api.state import State
+from ..api.undo import rewound, start_of_last_move
 from ..bots import Turn, make_bots
 from ..bots.search import whole_hints
 from ..errors import AdutError, Diagnostic, RuleError

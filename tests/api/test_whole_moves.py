@@ -7,8 +7,8 @@ import pytest
 
 import adut
 from adut import openspiel, pettingzoo
-from adut.api.record import start_of_last_move
 from adut.api.trajectory import trajectory_of
+from adut.api.undo import start_of_last_move
 from adut.api.whole_moves import whole_moves
 from adut.bots import Turn
 from adut.bots.search import whole_hints

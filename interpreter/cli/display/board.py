@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ...api.view import Choice, Offer, Owner, Trick, Value, View, Zone
 from ...api.whole_moves import Listing
+from ...errors import counted
 from .layouts import layout_lines
 from .moves import move_lines
 from .printer import Printer, columns, trimmed
@@ -138,7 +139,7 @@ def _facts(view: View, owners: Sequence[Owner], printer: Printer) -> _Facts:
     for zone in view.zones:
         is_told_elsewhere = zone.role == "trick" or (zone.role == "taken" and counts_tricks)
         if zone.owner in owners and zone.count and not (zone.place or is_told_elsewhere):
-            count = Text(f"{zone.count} card{'s' * (zone.count != 1)}")
+            count = Text(counted(zone.count, "card"))
             cards = Text(" ").join(map(printer.card, zone.cards)) if zone.visible else count
             if zone.visible and zone.ordered and zone.count > 1:
                 cards = _pile(zone, printer)

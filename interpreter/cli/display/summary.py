@@ -1,13 +1,10 @@
 """What stands before and after a match: who plays what, the score sheet and the result."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from rich.text import Text
 
 from ...api.game import Game
-from ...api.state import State
-from ...api.trajectory import trajectory_of
 from ...api.view import View
 from ...link.options import spell
 from .printer import Printer, columns, trimmed
@@ -68,17 +65,3 @@ def ending(view: View, seed: int, printer: Printer, deal: int | None = None) -> 
         view = view.model_copy(update={"sheet": view.sheet[:deal], "scores": view.sheet[deal - 1]})
     last = Text.assemble(printer.styled(result, "bold"), f" The seed was {seed}.")
     return [Text(), *score_sheet(view, printer), Text(), last]
-
-
-def outcome(state: State) -> dict[str, Any]:
-    """What `--json` says of a match."""
-    return {
-        "title": state.game.title,
-        "options": state.game.options,
-        "seed": state.seed,
-        "moves": len(trajectory_of(state).moves),
-        "finished": state.player is None and not state.unfinished,
-        "scores": state.scores,
-        "winners": state.winners,
-        "sheet": state.view(None).sheet,
-    }

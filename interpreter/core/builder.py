@@ -10,7 +10,7 @@ from . import tree
 from .tree import Body, Expr, Read, Statement, Variable
 
 
-class Steps:
+class BodyBuilder:
     def __init__(self, at: Span, loops: tree.LoopKind = "search") -> None:
         self.at = at
         self._loops = loops
