@@ -1,1 +1,1 @@
-"""The syntax of rule files."""
+"""The syntax of rule files, and the VS Code extension that colours them."""
