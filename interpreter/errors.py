@@ -1,6 +1,7 @@
 """Places in rule files, and the errors that point at them."""
 
 import difflib
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -65,6 +66,9 @@ class Span:
     @property
     def line(self) -> int:
         return self.source.text.count("\n", 0, self.start) + 1
+
+    def covers(self, inner: "Span") -> bool:
+        return self.start <= inner.start <= inner.end <= self.end and self.source == inner.source
 
     def place(self, message: str) -> Place:
         text = self.source.text
@@ -141,6 +145,12 @@ def did_you_mean(word: str, candidates: Iterable[str]) -> str | None:
     by_folded = {candidate.casefold(): candidate for candidate in sorted(candidates)}
     close = difflib.get_close_matches(word[:100].casefold(), by_folded, n=1, cutoff=0.65)
     return f"Did you mean `{by_folded[close[0]]}`?" if close else None
+
+
+def suggested_word(problem: Diagnostic) -> str | None:
+    """The candidate, if the remedy is a sentence of `did_you_mean`."""
+    found = re.fullmatch("Did you mean `([^`]+)`[?]", problem.remedy or "")
+    return found[1] if found else None
 
 
 def counted(count: int, noun: str) -> str:

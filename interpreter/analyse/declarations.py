@@ -18,9 +18,10 @@ from .typed_play import TypedRules
 
 WordT = TypeVar("WordT", bound=str)
 
-_PERS: tuple[Per, ...] = ("player", "hand", "side")
-_VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
-_VALUE_TYPES = {type.name.lower(): type for type in (Type.NUMBER, Type.FLAG, *SET_OF, *MEMBER_OF)}
+PERS: tuple[Per, ...] = ("player", "hand", "side")
+VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
+VALUE_TYPES = {type.name.lower(): type for type in (Type.NUMBER, Type.FLAG, *SET_OF, *MEMBER_OF)}
+TRAITS = ("kept", "bookkeeping", *VISIBILITIES)
 # Declaring one of these again changes its label or who sees it. The owners it may have:
 _ADJUSTABLE = {
     "hand": ("player", "hand"),
@@ -78,11 +79,11 @@ def _declare_part(rules: TypedRules, part: model.NamedPart, evaluate: Evaluate) 
     name = part.name.text
     variable = None
     if isinstance(part, model.Zone | model.Tableau):
-        visibility = one_of(part.visibility, _VISIBILITIES, "a way to say who sees a zone")
+        visibility = one_of(part.visibility, VISIBILITIES, "a way to say who sees a zone")
         variable = Variable(name, "zone", Type.CARDS, part.span, visibility=visibility)
         variable.ordered = isinstance(part, model.Pile)
     elif isinstance(part, model.Team):
-        visibility = one_of(part.visibility, _VISIBILITIES, "a way to say who knows a team")
+        visibility = one_of(part.visibility, VISIBILITIES, "a way to say who knows a team")
         label = part.label.text if part.label else name.replace("_", " ")
         team = Variable(name, "value", Type.FLAG, part.span, label, "player", visibility, "team")
         rules.declared[id(part)] = team
@@ -91,7 +92,7 @@ def _declare_part(rules: TypedRules, part: model.NamedPart, evaluate: Evaluate) 
     if variable and isinstance(part, model.Zone | model.Tableau | model.Value):
         variable.in_use = False
         variable.label = part.label.text if part.label else name.replace("_", " ")
-        variable.per = one_of(part.per, _PERS, "an owner") if part.per else "table"
+        variable.per = one_of(part.per, PERS, "an owner") if part.per else "table"
         if variable.visibility == "private" and variable.per == "table":
             raise part.span.error(
                 "misplaced",
@@ -143,16 +144,16 @@ def words_of(part: model.Value) -> tuple[str, ...]:
 
 def _value(part: model.Value) -> Variable:
     words = words_of(part)
-    type = Type.WORD if words else _VALUE_TYPES[one_of(part.type, _VALUE_TYPES, "a kind of value")]
+    type = Type.WORD if words else VALUE_TYPES[one_of(part.type, VALUE_TYPES, "a kind of value")]
     variable = Variable(part.name.text, "value", type, part.span, initial=blank(type), words=words)
     for trait in part.traits:
-        said = one_of(trait, ("kept", "bookkeeping", *_VISIBILITIES), "something a value can be")
+        said = one_of(trait, TRAITS, "something a value can be")
         if said == "kept":
             variable.kept = True
         elif said == "bookkeeping":
             variable.role = "bookkeeping"
         else:
-            variable.visibility = one_of(trait, _VISIBILITIES, "a way to say who sees a value")
+            variable.visibility = one_of(trait, VISIBILITIES, "a way to say who sees a value")
     return variable
 
 

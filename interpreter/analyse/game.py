@@ -1,6 +1,7 @@
 """Type a whole game: its declarations, its phases and its endings, or one of its examples."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import partial
 
 from ..errors import did_you_mean, listed
@@ -38,6 +39,26 @@ def analyse(
     return rules
 
 
+def analyse_examples(
+    book: RuleBook,
+    options: dict[str, OptionValue],
+    evaluator: Evaluator,
+    examples: Iterable[model.Example],
+) -> list[TypedRules]:
+    """Each example typed without the phases, which is quick. They share their `problems`."""
+    rules, problems = laid_out(book, options, evaluator), Problems()
+    game, found = _Game(rules, problems, evaluator), []
+    try:
+        game.declare()
+        for example in examples:
+            found.append(game.example(example))
+            with problems.reporting():
+                _from_phase(book.all(model.Phase), example.phase)
+    except PastLimit as error:
+        problems.found.append(error.problem)
+    return [replace(rules, example=each, problems=tuple(problems.found)) for each in found]
+
+
 class _Game:
     def __init__(self, rules: TypedRules, problems: Problems, evaluator: Evaluator) -> None:
         self.evaluator = evaluator
@@ -47,12 +68,15 @@ class _Game:
         self.an = Expressions(rules, problems)
         self.statements = Statements(self.an)
 
+    def declare(self) -> None:
+        declare(self.rules, self.problems, partial(fixed_value, self.an, self.evaluator))
+
     def fill_in(self, example: model.Example | None) -> None:
         rules, book, reporting = self.rules, self.book, self.problems.reporting
         for part in book.all(model.NamedPart):
             with reporting():
                 check_name(part.name)
-        declare(rules, self.problems, partial(fixed_value, self.an, self.evaluator))
+        self.declare()
         rules.starting_values = tuple(self._starting_values())
         if scoring := book.one(model.Scoring):
             with reporting():
@@ -62,7 +86,7 @@ class _Game:
         rules.specials = tuple(self._specials())
         phases = book.all(model.Phase)
         if example:
-            rules.example = self._example(example)
+            rules.example = self.example(example)
             with reporting():
                 phases = _from_phase(phases, example.phase)
         rules.phases = tuple(map(self._phase, phases))
@@ -144,7 +168,7 @@ class _Game:
                 return play.Dealer(part.span, self.an.expecting(part.who, Scope(), Type.PLAYER))
         return None
 
-    def _example(self, example: model.Example) -> play.Example:
+    def example(self, example: model.Example) -> play.Example:
         given: play.Block = ()
         expectations = []
         for step in example.steps:

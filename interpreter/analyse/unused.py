@@ -14,6 +14,7 @@ from .expressions import Expressions
 from .problems import PastLimit, Problems
 from .scope import CONTEXT_WORDS, GROUP_WORD, Binding, Scope, in_question
 from .statements import Statements
+from .typed import Node
 from .typed_play import TypedRules
 
 _NOT_NAMES_OF_THINGS = (
@@ -62,12 +63,13 @@ def _mentioned(part: model.Node) -> Iterator[model.Name]:
                 yield from (child for child in children if isinstance(child, model.Name))
 
 
-def type_errors(rules: TypedRules) -> list[Diagnostic]:
-    """What would be an error at any use. It stops no game, since nothing uses it.
+def analyse_unused(rules: TypedRules) -> tuple[list[Node], list[Diagnostic]]:
+    """What can be typed of those parts, and what would be an error at any use of them.
 
     Everything is taken to be in question, and what depends on a parameter is passed over.
     """
     problems = Problems()
+    nodes: list[Node] = []
     an = Expressions(replace(rules, used=set()), problems)
     at = rules.book.start
     anywhere = Scope(exits=("phase", "deal")).about(in_question(Type.HAND, at))
@@ -80,23 +82,23 @@ def type_errors(rules: TypedRules) -> list[Diagnostic]:
             for name in getattr(part, "parameters", ()):
                 scope = scope.with_binding(name.text, Binding(None))
             with problems.reporting():
-                _type(an, part, scope)
-    return problems.found
+                nodes += _typed(an, part, scope)
+    return nodes, problems.found
 
 
-def _type(an: Analyser, part: _Usable, scope: Scope) -> None:
+def _typed(an: Analyser, part: _Usable, scope: Scope) -> Iterator[Node]:
     match part:
         case model.Definition():
-            an.meaning(part.value, scope)
+            yield an.meaning(part.value, scope)
         case model.Combination():
-            combination(an, part, scope, part.name.span)
+            yield combination(an, part, scope, part.name.span)
         case model.Procedure() if has_a_result(part):
-            an.steps(part, scope)
+            yield an.steps(part, scope)
         case model.Procedure():
-            Statements(an).block(part.body, scope)
+            yield from Statements(an).block(part.body, scope)
         case model.Table():
             for row in part.rows:
-                an.value(row.value, scope)
+                yield an.value(row.value, scope)
         case model.Rule() if not part.so_that:
-            an.meaning(part.items, scope)
-            an.test(part.when, scope)
+            yield an.meaning(part.items, scope)
+            yield from filter(None, [an.test(part.when, scope)])

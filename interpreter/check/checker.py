@@ -38,20 +38,15 @@ def check(game: str | os.PathLike[str], *, games: int | None = None) -> Report:
     if games is not None and games < 0:
         raise SetupError(f"The number of games cannot be {games}.")
     try:
-        book = read_book(game)
-        if _is_library(book):
-            return Report((_library_note(book), *tables.overlaps(book, None, ())))
-        return _Check(book, games).report()
+        return check_book(read_book(game), games)
     except RuleError as error:
         return Report(error.diagnostics)
 
 
-def _is_library(book: RuleBook) -> bool:
-    of_a_game = model.Players | model.Phase
-    titled = book.start.text.startswith("game")
-    return bool(book.parts) and not (
-        titled or any(isinstance(each, of_a_game) for each in book.parts.values())
-    )
+def check_book(book: RuleBook, games: int | None) -> Report:
+    if book.is_library:
+        return Report((_library_note(book), *tables.overlaps(book, None, ())))
+    return _Check(book, games).report()
 
 
 def _library_note(book: RuleBook) -> Diagnostic:

@@ -102,7 +102,7 @@ class Usage:
                 found.append(part.span.diagnostic(code, message, remedy, severity="warning"))
             else:
                 continue
-            dead = {span for span in dead if not _within(span, part.span)}
+            dead = {span for span in dead if not part.span.covers(span)}
         last: Span | None = None
         for span in sorted(dead, key=lambda span: (span.start, -span.end)):
             if span.source != self.book.source or span == self.book.start:
@@ -133,7 +133,3 @@ class Usage:
 
     def _own(self, parts: Iterable[model.Part]) -> list[model.Part]:
         return [part for part in parts if part.span.source == self.book.source]
-
-
-def _within(inner: Span, outer: Span) -> bool:
-    return inner.source == outer.source and outer.start <= inner.start <= inner.end <= outer.end

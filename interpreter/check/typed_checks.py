@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from ..analyse.typed_play import TypedRules
-from ..analyse.unused import type_errors
+from ..analyse.unused import analyse_unused
 from ..errors import Diagnostic
 from .readings import ambiguities
 
@@ -16,5 +16,5 @@ def misreadings(typed: Iterable[TypedRules]) -> Iterator[Diagnostic]:
 
 def errors_in_unused_parts(rules: TypedRules, used: set[int]) -> Iterator[Diagnostic]:
     """`used` has the id() of each part that some setting or example mentions."""
-    own = rules.book.source.name
-    return (each for each in type_errors(replace(rules, used=used)) if each.file == own)
+    _, problems = analyse_unused(replace(rules, used=used))
+    return (each for each in problems if each.file == rules.book.source.name)

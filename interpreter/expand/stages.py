@@ -1,13 +1,13 @@
 """Run analysis and expansion in turn, and raise the errors of both together."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from ..analyse.game import analyse
 from ..analyse.layout import OPTION_CONFLICT, laid_out
 from ..analyse.problems import PastLimit, Problems
 from ..analyse.typed_play import TypedRules
 from ..core.tree import Rules
-from ..errors import RuleError
+from ..errors import Diagnostic, RuleError
 from ..link.linker import RuleBook
 from ..link.options import OptionValue
 from ..syntax import model
@@ -24,10 +24,19 @@ def analyse_and_expand(
     *,
     traced: bool = False,
 ) -> tuple[TypedRules, Rules]:
-    problems = Problems()
     try:
         typed = analyse(book, dict(options), evaluate, example)
-        problems.found += typed.problems
+    except PastLimit as error:
+        raise _located(book, [error.problem]) from None
+    except RuleError as error:
+        raise _located(book, error.diagnostics) from None
+    return typed, expand(typed, traced=traced)
+
+
+def expand(typed: TypedRules, *, traced: bool = False) -> Rules:
+    """This also settles the starting values of the typed rules, and which zones are in use."""
+    problems = Problems(typed.problems)
+    try:
         expander = Expressions(typed, problems, traced=traced)
         rules = Match(expander).rules()
     except TooLarge as error:
@@ -36,10 +45,15 @@ def analyse_and_expand(
         problems.found.append(error.problem)
     except RuleError as error:
         problems.found += error.diagnostics
-    if found := list(dict.fromkeys(problems.found)):
-        found.sort(key=lambda each: (each.file != book.source.name, each.file, each.line))
-        raise RuleError(map(book.located, found))
-    return typed, rules
+    if problems.found:
+        raise _located(typed.book, problems.found)
+    return rules
+
+
+def _located(book: RuleBook, problems: Iterable[Diagnostic]) -> RuleError:
+    found = list(dict.fromkeys(problems))
+    found.sort(key=lambda each: (each.file != book.source.name, each.file, each.line))
+    return RuleError(map(book.located, found))
 
 
 def options_fit(book: RuleBook, options: Mapping[str, OptionValue]) -> bool:

@@ -8,9 +8,15 @@ from ..syntax import model
 from . import questions
 from .parts import Homes, Parts, rewritten
 
-_SINGLE_KINDS = ("players", "sides", "direction", "first dealer", "next dealer", "score", "deck")
-_NAMED_KINDS = (*model.MENTIONED_KINDS, "ranking", "treat", "special")
-_KINDS = (*_SINGLE_KINDS, "hands", *_NAMED_KINDS, "phase", "offer", "rule", "end")
+_SINGLE_KINDS = (
+    *("players", "sides", "direction", "first dealer", "next dealer"),
+    *("score", "deck", "hands"),
+)
+NAMED_KINDS = (
+    *model.MENTIONED_KINDS,
+    *("ranking", "treat", "special", "phase", "offer", "rule", "end"),
+)
+KINDS = (*_SINGLE_KINDS, *NAMED_KINDS)
 
 
 def apply_change(entry: model.Node, homes: Homes) -> None:
@@ -44,7 +50,7 @@ def apply_change(entry: model.Node, homes: Homes) -> None:
                     f"`{key[1]}` is a {found.kind}, not a {entry.kind.text}.",
                     f"Write `remove {found.kind} {key[1]}`.",
                 )
-            _remove(key, entry.span, parts, libraries)
+            _remove(key, entry.name.span if entry.name and key[1] else entry.span, parts, libraries)
         case model.Reorder():
             _reorder(entry, parts)
         case model.Part():
@@ -173,14 +179,14 @@ def _find(key: model.Key, parts: Parts) -> model.Part | None:
 
 def _key(kind: model.Name, name: model.Name | None) -> model.Key:
     whole = f"{kind.text} {name.text}" if name else kind.text
-    if whole in (*_SINGLE_KINDS, "hands"):
+    if whole in _SINGLE_KINDS:
         return whole, ""
-    if kind.text in _KINDS and name:
+    if kind.text in KINDS and name:
         return model.namespace(kind.text), name.text
     raise kind.span.error(
         "unknown-name",
         "Say what kind of part this is and then its name, as in `phase bidding`.",
-        f"The kinds are {listed(_KINDS, 'and')}.",
+        f"The kinds are {listed(KINDS, 'and')}.",
     )
 
 

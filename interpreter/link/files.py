@@ -3,6 +3,7 @@
 import os
 import re
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from importlib import resources
 from pathlib import Path
@@ -64,10 +65,15 @@ def read_text(path: Path, name: str, at: Span) -> str:
 
 @dataclass
 class Disk:
-    """Reads files, each once, and remembers where they were."""
+    """Reads files, each once, and remembers where they were.
 
+    `unsaved` has the text that an editor holds in place of some files, by their real paths.
+    """
+
+    unsaved: Mapping[str, str] = field(default_factory=dict)
     paths: dict[str, Path] = field(default_factory=dict)
-    sources: dict[Path, Source] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)  # as they are saved, by name
+    sources: dict[str, Source] = field(default_factory=dict)
 
     def open(self, game: str | os.PathLike[str]) -> Source:
         """The main file: a bundled game's name, or a path."""
@@ -77,7 +83,7 @@ class Disk:
         at = Span(Source(name, ""), 0, 0)
         if os.path.isdir(name):
             raise at.error("missing-file", f"`{name}` is a folder.", "Name a rule file in it.")
-        if not os.path.isfile(name):
+        if not self._exists(name):
             meant = did_you_mean(Path(name).stem, bundled())
             if os.path.isfile(f"{name}.game"):
                 meant = f"Did you mean `{name}.game`?"
@@ -99,7 +105,7 @@ class Disk:
                 or 'Name a file of your own by its path, in quotes: "mine.game".',
             )
         path = self.paths.get(at.source.name, Path()).parent / reference
-        if not os.path.isfile(path):
+        if not self._exists(path):
             raise at.error(
                 "missing-file",
                 f"There is no file `{path}`.",
@@ -107,14 +113,21 @@ class Disk:
             )
         return self._read(path, str(path), at)
 
+    def _exists(self, path: str | Path) -> bool:
+        return os.path.isfile(path) or (
+            bool(self.unsaved) and os.path.realpath(path) in self.unsaved
+        )
+
     def _read_bundled(self, path: Path) -> Source:
         name = BUNDLED_PREFIX + path.relative_to(_GAMES).as_posix()
         return self._read(path, name, Span(Source(name, ""), 0, 0))
 
     def _read(self, path: Path, name: str, at: Span) -> Source:
-        identity = path.resolve()
+        identity = os.path.realpath(path)
         if identity not in self.sources:
-            self.sources[identity] = make_source(name, read_text(path, name, at))
+            text = self.unsaved.get(identity)
+            self.texts[name] = read_text(path, name, at) if text is None else text
+            self.sources[identity] = make_source(name, self.texts[name])
             self.paths[name] = path
         return self.sources[identity]
 

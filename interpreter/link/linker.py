@@ -1,6 +1,8 @@
 """Gather a file, its base and its libraries into one rule book."""
 
 import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import PurePath
 from typing import TypeVar
@@ -8,7 +10,7 @@ from typing import TypeVar
 from .. import limits
 from ..errors import Diagnostic, RuleError, Source, Span
 from ..syntax import model
-from ..syntax.parser import parse
+from ..syntax.parser import parse_partially
 from .changes import apply_change
 from .files import Bundle, Files, Role, link_name
 from .parts import Homes, Parts
@@ -33,8 +35,15 @@ class RuleBook:
     @property
     def start(self) -> Span:
         """Where to point at a problem with the game as a whole."""
-        entries = parse(self.source).entries
+        entries = parse_partially(self.source).file.entries
         return entries[0].span if entries else Span(self.source, 0, 0)
+
+    @property
+    def is_library(self) -> bool:
+        """It has parts, but no title, players or phases."""
+        titled = self.start.text.startswith("game")
+        is_played = any(isinstance(x, model.Players | model.Phase) for x in self.parts.values())
+        return bool(self.parts) and not (titled or is_played)
 
     def find(self, key: model.Key, seen_from: Source | None = None) -> model.Part | None:
         """A library sees its own parts first, so an author's names never disturb it."""
@@ -55,7 +64,7 @@ class RuleBook:
     def located(self, problem: Diagnostic) -> Diagnostic:
         """A problem in another file, with the line of this file that is likeliest to blame."""
         words = re.findall(r"\w+", problem.source_line) if problem.file in self.entrances else []
-        for entry in parse(self.source).entries:
+        for entry in parse_partially(self.source).file.entries:
             changed = entry.part if isinstance(entry, model.Replace) else entry
             name = getattr(changed, "name", None)
             if isinstance(entry, model.Replace | model.Remove) and name and name.text in words:
@@ -78,15 +87,38 @@ def link(source: Source, files: Files) -> RuleBook:
     return _Linker(files, [source]).book(source, ())
 
 
+def link_partially(source: Source, files: Files) -> tuple[RuleBook, list[Diagnostic]]:
+    """The rule book without whatever has an error, and the errors."""
+    passed_over: list[Diagnostic] = []
+    book = _Linker(files, [source], passed_over).book(source, ())
+    return book, [book.located(each) for each in passed_over]
+
+
 @dataclass
 class _Linker:
     files: Files
     sources: list[Source]
+    passed_over: list[Diagnostic] | None = None  # without this list, errors are raised
     links: list[tuple[str, str, str]] = field(default_factory=list)
     books: dict[Source, RuleBook] = field(default_factory=dict)
 
+    def report(self, problems: Sequence[Diagnostic]) -> None:
+        if self.passed_over is not None:
+            self.passed_over += problems
+        elif problems:
+            raise RuleError(problems)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except RuleError as error:
+            self.report(error.diagnostics)
+
     def book(self, source: Source, chain: tuple[Source, ...]) -> RuleBook:
-        entries = parse(source).entries
+        parsed = parse_partially(source)
+        self.report(parsed.problems)
+        entries = parsed.file.entries
         base: RuleBook | None = None
         libraries: dict[Source, Parts] = {}
         entrances: dict[str, Span] = {}
@@ -100,10 +132,11 @@ class _Linker:
         for entry in entries:
             if isinstance(entry, model.Use):
                 for reference in entry.libraries:
-                    library = bring(reference, "library")
-                    libraries[library.source] = dict(library.parts)
-        for entry in entries:
-            if isinstance(entry, model.Extends):
+                    with self.reporting():
+                        library = bring(reference, "library")
+                        libraries[library.source] = dict(library.parts)
+        for entry in (each for each in entries if isinstance(each, model.Extends)):
+            with self.reporting():
                 if base:
                     raise entry.span.error(
                         "duplicate-name",
@@ -119,8 +152,7 @@ class _Linker:
                 apply_change(entry, Homes(parts, libraries))
             except RuleError as error:
                 problems += error.diagnostics
-        if problems:
-            raise RuleError(problems)
+        self.report(problems)
         titles = [entry.text.text for entry in entries if isinstance(entry, model.Title)]
         sources = (source, *(other for other in self.sources if other != source))
         return RuleBook(

@@ -122,6 +122,17 @@ def option_specs(book: RuleBook) -> dict[str, OptionSpec]:
     return specs
 
 
+def example_options(book: RuleBook, example: model.Example) -> dict[str, OptionValue]:
+    """The options that an example runs under. An error points at the word that is wrong."""
+    given = {}
+    for setting in example.settings or ():
+        name = setting.name.text
+        given[name] = literal(setting.value)
+        is_known = name == "players" or name in option_specs(book)
+        settle(book, {name: given[name]}, (setting.value if is_known else setting.name).span)
+    return settle(book, given)
+
+
 def settle(
     book: RuleBook, given: Mapping[str, object], at: Span | None = None
 ) -> dict[str, OptionValue]:

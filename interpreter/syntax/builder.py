@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any
 
 from lark import Token, Tree, UnexpectedInput
 
@@ -13,6 +15,12 @@ from .outline import Excerpt
 
 _ANOTHER_STATEMENT = re.compile(r"[^\S\n]*(;)[^\S\n]*[^\s#};]")
 _HOLE = re.compile(r"\{([^{}]*)\}")
+
+
+@cache
+def _class_and_fields(rule: str) -> tuple[Any, list[str]]:
+    kind = getattr(model, rule.title().replace("_", ""))
+    return kind, [name for name in kind.model_fields if name != "parentheses"]
 
 
 def _check_short_block(block: Span) -> None:
@@ -98,9 +106,8 @@ class Builder:
         children = [self.build(child, depth + 1) for child in tree.children]
         if tree.data == "many":
             return tuple(children)
-        kind = getattr(model, tree.data.title().replace("_", ""))
+        kind, fields = _class_and_fields(tree.data)
         # The grammar has settled the fields' types, and building validators would slow each start.
-        fields = [name for name in kind.model_fields if name != "parentheses"]
         node = kind.model_construct(**dict(zip(fields, [span, *children], strict=True)))
         if isinstance(node, model.If):
             _check_else(node)

@@ -1,12 +1,13 @@
 """Lark's parser for the grammar, and what can be read off its tables."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
 from importlib import resources
 
 import platformdirs
-from lark import Lark, Token
+from lark import Lark, Token, UnexpectedInput
 from lark.lark import PostLex
 
 # A word is one of these only where the grammar takes it for an operator, so an author's own `mod`
@@ -59,16 +60,31 @@ def tokens(text: str) -> Iterator[Token]:
 
 
 @cache
+def name_pattern() -> re.Pattern[str]:
+    return re.compile(lark().get_terminal("NAME").pattern.to_regexp())
+
+
+@cache
 def spellings() -> dict[str, str]:
     """The text of each keyword and sign, by the name of its terminal."""
     terminals = lark().terminals
     return {each.name: each.pattern.value for each in terminals if each.pattern.type == "str"}
 
 
+def terminals_after(text: str) -> set[str]:
+    """The terminals that can follow this beginning of a file; none if it has an error."""
+    parser = lark().parse_interactive(text, start="file")
+    try:
+        parser.exhaust_lexer()
+    except UnexpectedInput:
+        return set()
+    return set(parser.accepts())  # type: ignore[no-untyped-call]
+
+
+def keywords(terminals: Iterable[str]) -> frozenset[str]:
+    return frozenset(word for name in terminals if (word := spellings().get(name, "")).isalpha())
+
+
 @cache
 def keywords_after(text: str) -> frozenset[str]:
-    """The keywords that can follow this beginning of a file."""
-    parser = lark().parse_interactive(text, start="file")
-    parser.exhaust_lexer()
-    terminals = parser.choices()  # type: ignore[no-untyped-call]
-    return frozenset(word for name in terminals if (word := spellings().get(name, "")).isalpha())
+    return keywords(terminals_after(text))

@@ -1,7 +1,7 @@
 """The rule model: one frozen class for each construct of grammar/game.lark."""
 
 from collections.abc import Iterator
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pydantic import BaseModel, ConfigDict, InstanceOf
 
@@ -13,13 +13,19 @@ class Node(BaseModel):
 
     span: InstanceOf[Span]
 
+    def children(self) -> list["Node"]:
+        found: list[Any] = []
+        for value in self.__dict__.values():
+            found += value if isinstance(value, tuple) else (value,)
+        # Pydantic makes `isinstance` slow for what is not a model.
+        return [each for each in found if Node in type(each).__mro__]
+
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in the order of the text."""
-        yield self
-        for value in self.__dict__.values():
-            for child in value if isinstance(value, tuple) else (value,):
-                if isinstance(child, Node):
-                    yield from child.walk()
+        waiting: list[Node] = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += reversed(node.children())
 
 
 class Quoted(Node):

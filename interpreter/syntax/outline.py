@@ -83,7 +83,7 @@ def lines(text: str) -> list[Line]:
     return found
 
 
-def declarations(source: Source, keywords: frozenset[str]) -> Iterator[Excerpt]:
+def cut_before(source: Source, keywords: frozenset[str]) -> Iterator[Excerpt]:
     """The file, cut before each line at the margin that starts with one of the keywords."""
     every = lines(source.text)
     cuts = (

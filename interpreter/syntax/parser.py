@@ -1,5 +1,6 @@
 """Parse one rule file into the rule model."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -10,7 +11,7 @@ from ..errors import Diagnostic, RuleError, Source, Span
 from . import model, outline
 from .builder import Builder
 from .lalr import lark
-from .recovery import recovered
+from .recovery import declarations, recovered
 
 
 @dataclass(frozen=True)
@@ -36,13 +37,7 @@ def parse_partially(source: Source) -> Parsed:
     problems: list[Diagnostic] = []
     skipped: list[Span] = []
     entries: list[model.Node] = []
-    whole = _tree(source.text)
-    stretches = (
-        [(outline.Excerpt(source, 0, source.text), whole)]
-        if whole
-        else list(recovered(source, problems, limits.SYNTAX_ERRORS))
-    )
-    for excerpt, tree in stretches:
+    for excerpt, tree in list(_stretches(source, problems)):
         if tree is None:
             skipped.append(excerpt.span(0, len(excerpt.text)))
         else:
@@ -52,6 +47,24 @@ def parse_partially(source: Source) -> Parsed:
         span=span or Span(source, 0, 0), entries=tuple(entries), comments=outline.comments(source)
     )
     return Parsed(file, _first_of(problems), tuple(sorted(skipped, key=lambda each: each.start)))
+
+
+def _stretches(
+    source: Source, problems: list[Diagnostic]
+) -> Iterator[tuple[outline.Excerpt, Tree[Token] | None]]:
+    """Each declaration is parsed by itself, so that after an edit only one is parsed again.
+
+    One has no tree once there are too many problems.
+    """
+    found = [(each, _declaration_tree(each.text)) for each in declarations(source)]
+    # A cut that falls between braces or brackets spoils the stretches on both sides of it.
+    if sum(tree is None for _, tree in found) > 1 and (whole := _tree(source.text)):
+        found = [(outline.Excerpt(source, 0, source.text), whole)]
+    for excerpt, tree in found:
+        if len(problems) > limits.SYNTAX_ERRORS:
+            yield excerpt, None
+        else:
+            yield (excerpt, tree) if tree else recovered(excerpt, problems, limits.SYNTAX_ERRORS)
 
 
 def parse_expression(source: Source) -> model.Expr:
@@ -67,6 +80,9 @@ def _tree(text: str) -> Tree[Token] | None:
         return lark().parse(text, start="file")
     except UnexpectedInput:
         return None
+
+
+_declaration_tree = lru_cache(maxsize=256)(_tree)
 
 
 def _first_of(problems: list[Diagnostic]) -> tuple[Diagnostic, ...]:

@@ -17,7 +17,7 @@ from .lalr import keywords_after, lark
 from .outline import Excerpt, Line, Piece
 
 # Each kind of block, and the beginning of a file that leads into one.
-_BLOCKS = {
+BLOCKS = {
     "_STATEMENTS": "phase p {",
     "_OFFERS": "phase p { play tricks led by p {",
     "_DECK_ROWS": "deck {",
@@ -34,24 +34,25 @@ _BLOCK_AFTER = {
 
 @cache
 def _inner_keywords() -> frozenset[str]:
-    return frozenset().union(*map(keywords_after, _BLOCKS.values()))
+    return frozenset().union(*map(keywords_after, BLOCKS.values()))
+
+
+def declarations(source: Source) -> Iterator[Excerpt]:
+    """The file, cut before each line at the margin that can only begin a declaration."""
+    return outline.cut_before(source, keywords_after("") - _inner_keywords())
 
 
 def recovered(
-    source: Source, problems: list[Diagnostic], most: int
-) -> Iterator[tuple[Excerpt, Tree[Token] | None]]:
-    """Each stretch of the file with its tree, or with None once there are more than `most`
-    problems. They are added to the list."""
-    for written in outline.declarations(source, keywords_after("") - _inner_keywords()):
-        if len(problems) > most:
-            yield written, None
-            continue
-        excerpt, slips = outline.with_paired_braces(written, most + 1)
-        recovery = _Recovery(excerpt)
-        tree = recovery.parse(most - len(problems))
-        # What else seems wrong on a line, with its braces too, may follow from its first error.
-        problems += {each.line: each for each in reversed(recovery.problems + slips)}.values()
-        yield excerpt, tree
+    written: Excerpt, problems: list[Diagnostic], most: int
+) -> tuple[Excerpt, Tree[Token] | None]:
+    """A stretch as it was probably meant, and its tree, or None if that takes more than `most`
+    problems in all. They are added to the list."""
+    excerpt, slips = outline.with_paired_braces(written, most + 1)
+    recovery = _Recovery(excerpt)
+    tree = recovery.parse(most - len(problems))
+    # What else seems wrong on a line, with its braces too, may follow from its first error.
+    problems += {each.line: each for each in reversed(recovery.problems + slips)}.values()
+    return excerpt, tree
 
 
 class _Recovery:
@@ -166,7 +167,7 @@ class _Recovery:
         """By its first word or, if that does not tell, by the words that lead to it."""
         pieces = (piece for line in self.lines[index : index + 2] for piece in line.pieces)
         word = next((piece[0] for piece in pieces if piece.start() > brace.start()), "")
-        kinds = [kind for kind, text in _BLOCKS.items() if word in keywords_after(text)]
+        kinds = [kind for kind, text in BLOCKS.items() if word in keywords_after(text)]
         head = (piece[0] for piece in self._line_at(start).pieces if piece.start() >= start)
         keyword = next((each for each in head if each != "replace"), "")
         is_key = word[:1].isupper() or word[:1].isdigit() or word == "-"

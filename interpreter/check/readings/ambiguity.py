@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from textwrap import dedent, indent
 
 from ...errors import Diagnostic, Place, Span
-from .edits import Edit, bracketed, covers, edited, whole_lines
+from .edits import Edit, bracketed, edited, whole_lines
 
 _MOST_LINES_SHOWN = 8
 
@@ -37,16 +37,16 @@ class Ambiguity:
         for at, reading in enumerate(self.readings):
             opening = f"For {reading.meaning}" + ("" if at else ", which holds now")
             if reading.edits:
-                lines += [f"{opening}, write:", indent(self._shown(reading.edits), "    ")]
+                lines += [f"{opening}, write:", indent(self.shown(reading.edits), "    ")]
             elif reading.advice:
                 lines.append(f"{opening}, {reading.advice}.")
         return self.span.diagnostic(
             self.code, self.message, "\n".join(lines), *self.related, severity="warning"
         )
 
-    def _shown(self, edits: Sequence[Edit]) -> str:
+    def shown(self, edits: Sequence[Edit]) -> str:
         """The phrase as it would be; or, if the edits reach past it, the lines that they touch."""
-        if "\n" not in self.span.text and all(covers(self.span, each.span) for each in edits):
+        if "\n" not in self.span.text and all(self.span.covers(each.span) for each in edits):
             return edited(self.span, edits)
         stretches = [whole_lines(self.span)] if "\n" in self.span.text else []
         stretches = _merged([*stretches, *(whole_lines(each.span) for each in edits)])

@@ -19,7 +19,7 @@ def edited(span: Span, edits: Iterable[Edit]) -> str:
     """The text of a span after those of the edits that lie in it."""
     pieces, at = [], span.start
     for edit in sorted(edits, key=lambda each: (each.span.start, each.span.end)):
-        if covers(span, edit.span):
+        if span.covers(edit.span):
             pieces += [span.source.text[at : edit.span.start], edit.text]
             at = edit.span.end
     return "".join(pieces) + span.source.text[at : span.end]
@@ -39,10 +39,6 @@ def bracketed(*spans: Span) -> tuple[Edit, ...]:
 
 def through(first: Span, last: Span) -> Span:
     return Span(first.source, first.start, last.end)
-
-
-def covers(outer: Span, inner: Span) -> bool:
-    return outer.source == inner.source and outer.start <= inner.start <= inner.end <= outer.end
 
 
 def whole_lines(span: Span) -> Span:

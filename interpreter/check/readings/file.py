@@ -3,16 +3,16 @@
 import itertools
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from ...analyse import typed
 from ...analyse import typed_play as play
 from ...analyse.scope import CONTEXT_WORDS, OWNER_TYPES, OWNER_WORDS
 from ...analyse.typed import Expr, Node, Symbol, plain
-from ...errors import Span
+from ...errors import Source, Span
 from ...syntax import model
-from ...syntax.parser import parse
+from ...syntax.parser import parse_partially
 from .edits import through
 
 ExprT = TypeVar("ExprT", bound=Expr)
@@ -49,14 +49,10 @@ class TypedFile:
     def __init__(self, rules: play.TypedRules) -> None:
         self.rules = rules
         self.source = rules.book.source
-        self.written = parse(self.source)
+        self.written = parse_partially(self.source).file
         self.sites = list(_sites(rules))
         self.own = [site for site in self.sites if site.node.span.source == self.source]
-        self._parentheses = {
-            node.span: node.parentheses
-            for node in self.written.walk()
-            if isinstance(node, model.Expr) and node.parentheses
-        }
+        self._parentheses = _parentheses(self.source)
 
     def outer(self, first: Expr, last: Expr | None = None) -> Span:
         """From one expression to another, with any parentheses around each."""
@@ -102,8 +98,15 @@ class TypedFile:
 
     @cached_property
     def _names(self) -> set[str]:
-        files = map(parse, self.rules.book.bundle.sources)
+        files = (parse_partially(each).file for each in self.rules.book.bundle.sources)
         return {node.text for file in files for node in file.walk() if isinstance(node, model.Name)}
+
+
+@lru_cache(maxsize=8)
+def _parentheses(source: Source) -> dict[Span, Span]:
+    """For each expression that is written in parentheses, the span with them."""
+    nodes = (each for each in parse_partially(source).file.walk() if isinstance(each, model.Expr))
+    return {node.span: node.parentheses for node in nodes if node.parentheses}
 
 
 def with_definitions(node: Node) -> Iterator[Node]:

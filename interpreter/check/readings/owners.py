@@ -9,7 +9,7 @@ from ...analyse.scope import OWNER_TYPES, OWNER_WORDS
 from ...analyse.typed import Expr, Local, Node, Symbol, plain
 from ...machine.layout import Type
 from .ambiguity import Ambiguity, Reading, quoted
-from .edits import Edit, before, covers, edited, margin
+from .edits import Edit, before, edited, margin
 from .file import OWNER, Site, TypedFile, mentions
 
 _BINDS_TO_THE_LEFT = re.compile(r"\s*(?:in|of)\b")
@@ -78,7 +78,7 @@ def not_the_named_one(file: TypedFile, site: Site) -> Iterator[Ambiguity]:
         (word, symbol)
         for part in parts
         for word, symbol in _owned_words(part)
-        if not covers(node.span, symbol.span)
+        if not node.span.covers(symbol.span)
     ]
     if not found or (found[0][1].type is Type.HAND and layout.hands > layout.players):
         return
@@ -101,7 +101,7 @@ def compared_with_itself(file: TypedFile, site: Site) -> Iterator[Ambiguity]:
         ranging = above.node
         if not isinstance(ranging, Expr) or isinstance(ranging, typed.Call | typed.Rows):
             return
-        if isinstance(ranging, _Ranging) and not covers(ranging.items.span, node.span):
+        if isinstance(ranging, _Ranging) and not ranging.items.span.covers(node.span):
             break
     else:
         return

@@ -9,7 +9,7 @@ from ...analyse.typed import Expr
 from ...machine.instructions import NONE
 from ...syntax import model
 from .ambiguity import Ambiguity, Reading
-from .edits import Edit, after, before, covers, margin, surrounded
+from .edits import Edit, after, before, margin, surrounded
 from .file import TypedFile, with_definitions
 
 
@@ -76,7 +76,7 @@ def _assignments(file: TypedFile, name: str, after_each: str) -> Iterator[_Assig
 
 def _is_about_this_card(test: Expr) -> bool:
     read = (each.symbol for each in test.walk() if isinstance(each, typed.Local))
-    return any(each.name in ("card", "hand") and not covers(test.span, each.span) for each in read)
+    return any(each.name in ("card", "hand") and not test.span.covers(each.span) for each in read)
 
 
 def _winner_readings(file: TypedFile, node: play.Set, tricks: play.Tricks) -> tuple[Reading, ...]:
@@ -94,7 +94,7 @@ def _winner_readings(file: TypedFile, node: play.Set, tricks: play.Tricks) -> tu
     space = margin(lines[0])
     between = "\n  " if space is None else f"\n{space}"
     name = file.fresh_name("sure_winner")
-    part = next(each for each in file.written.entries if covers(each.span, tricks.span))
+    part = next(each for each in file.written.entries if each.span.covers(tricks.span))
     again = (
         f"{between}after each card: if {name} is not none: set winner to {name}"
         f"{between}after each trick {{ set {name} to none }}"
