@@ -14,6 +14,7 @@ from . import (
     explain,
     fmt,
     listing,
+    lsp,
     new,
     play,
     replay,
@@ -54,6 +55,7 @@ _register("check", check.check)
 _register("simulate", simulate.simulate)
 _register("compare", compare.compare)
 _register("serve", serve.serve)
+_register("lsp", lsp.lsp)
 
 
 def _print_version(wanted: bool) -> None:

@@ -1,0 +1,142 @@
+"""All that the quick stages of the compiler can make of one file, however many errors it has."""
+
+import os
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cached_property
+
+from ..analyse.game import analyse, analyse_examples
+from ..analyse.problems import PastLimit
+from ..analyse.typed import Node
+from ..analyse.typed_play import TypedRules
+from ..analyse.unused import analyse_unused
+from ..check.readings import ambiguities
+from ..check.readings.ambiguity import Ambiguity
+from ..check.readings.file import with_definitions
+from ..errors import Diagnostic, RuleError, Source, Span
+from ..expand.constants import evaluate
+from ..link.files import Disk
+from ..link.linker import RuleBook, link, link_partially
+from ..link.options import OptionValue, example_options, settle
+from ..syntax import model
+from ..syntax.parser import parse_partially
+
+# A library, or a game that has only been begun, is typed as if it had these.
+_STAND_INS = Source("<stand-ins>", "use french\nplayers 4")
+_OF_ONE_PHRASE = ("unknown-name", "unknown-card", "type-mismatch", "no-owner")
+_BRINGING_NAMES = re.compile(r"\b(?:use|extends|deck|ranks|extra|suit|hands)\b")
+_WORD = re.compile(r"\w+")
+
+
+class Analysis:
+    """`rules` are typed for the default options, and are None if no deck can be made."""
+
+    def __init__(self, path: str, unsaved: Mapping[str, str]) -> None:
+        self.disk = Disk(unsaved)
+        self._link_errors: list[Diagnostic] = []
+        try:
+            self.source = self.disk.open(path)
+        except RuleError as error:  # it is too large
+            self.source = Source(path, "")
+            self._link_errors += error.diagnostics
+        self.parsed = parse_partially(self.source)
+        self.book, passed_over = link_partially(self.source, self.disk)
+        self._link_errors += passed_over
+        self._type_errors: list[Diagnostic] = []
+        self.rules = self._typed(self.book)
+        self._missing = [each for each in self._type_errors if each.code == "missing-part"]
+        if self._missing:
+            self.rules = self._typed(_with_stand_ins(self.book))
+
+    def may_depend_on(self, path: str) -> bool:
+        lacks_a_file = any(each.code == "missing-file" for each in self._link_errors)
+        return lacks_a_file or os.path.realpath(path) in self.disk.sources
+
+    def rules_at(self, span: Span) -> TypedRules | None:
+        """Those of the example that a place is in, or else the game's."""
+        examples = (x for x in self._examples if x.example and x.example.span.covers(span))
+        return next(examples, self.rules)
+
+    @cached_property
+    def problems(self) -> list[Diagnostic]:
+        """Without those that may only follow from a line or a file that could not be read."""
+        unread = [each for each in self._link_errors if each.code not in _OF_ONE_PHRASE]
+        if any(each not in self.parsed.problems for each in unread):
+            return self._link_errors
+        found = list(self._link_errors)
+        if self._missing:
+            found += () if self.book.is_library else self._missing
+        else:
+            found += (each.warning() for each in self.ambiguities)
+            found += (each for each in self._unused[1] if each.file == self.source.name)
+            found += self._type_errors
+        found = list(dict.fromkeys(map(self.book.located, found)))
+        return [each for each in found if each in unread or not self._may_follow(each)]
+
+    @cached_property
+    def ambiguities(self) -> list[Ambiguity]:
+        every = (self.rules, *self._examples) if self.rules else ()
+        found = {(each.code, each.span): each for rules in every for each in ambiguities(rules)}
+        return list(found.values())
+
+    @cached_property
+    def nodes(self) -> list[Node]:
+        """Those written in this file. A definition has some for each way that it is typed."""
+        if self.rules is None:
+            return []
+        others = (*(each.example for each in self._examples if each.example), *self._unused[0])
+        every = (*self.rules.walk(), *(each for top in others for each in with_definitions(top)))
+        return [each for each in every if each.span.source == self.source]
+
+    @cached_property
+    def _examples(self) -> list[TypedRules]:
+        by_options: dict[tuple[tuple[str, OptionValue], ...], list[model.Example]] = {}
+        for example in self.book.examples:
+            with self._reporting():
+                options = example_options(self.book, example)
+                by_options.setdefault(tuple(options.items()), []).append(example)
+        found = []
+        for chosen, examples in by_options.items():
+            with self._reporting():
+                found += analyse_examples(self.book, dict(chosen), evaluate, examples)
+                self._type_errors += found[-1].problems if found else ()
+        return found
+
+    @cached_property
+    def _unused(self) -> tuple[list[Node], list[Diagnostic]]:
+        return analyse_unused(self.rules) if self.rules else ([], [])
+
+    def _typed(self, book: RuleBook) -> TypedRules | None:
+        with self._reporting():
+            rules = analyse(book, settle(book, {}), evaluate)
+            self._type_errors += rules.problems
+            return rules
+        return None
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except RuleError as error:
+            self._type_errors += error.diagnostics
+        except PastLimit as error:
+            self._type_errors.append(error.problem)
+
+    def _may_follow(self, problem: Diagnostic) -> bool:
+        if not self.parsed.problems or problem.severity != "error":
+            return False
+        skipped = "\n".join(each.text for each in self.parsed.skipped)
+        spot = problem.source_line[problem.column - 1 :][: problem.length]
+        return (
+            problem.code not in _OF_ONE_PHRASE
+            or bool(_BRINGING_NAMES.search(skipped))
+            or not set(_WORD.findall(spot)).isdisjoint(_WORD.findall(skipped))
+        )
+
+
+def _with_stand_ins(book: RuleBook) -> RuleBook:
+    stand_ins = link(_STAND_INS, Disk())
+    french = {} if book.one(model.Deck) else stand_ins.libraries
+    return replace(book, parts=stand_ins.parts | book.parts, libraries=book.libraries | french)

@@ -1,0 +1,62 @@
+"""How long the language server takes to answer, on the largest bundled game.
+
+    python tests/benchmarks/editor.py [KEYSTROKES]
+
+Each request follows a change to the text at once, so it includes reading the file again.
+"""
+
+import asyncio
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psutil
+
+sys.path.insert(0, str(Path(__file__).parent.parent))
+
+from adut.link.files import bundled
+from support.editor import SERVER, Editor
+
+LINE = "  if not re_wins:"
+TEXTS = {"sound": "  add {n} + sta‸ke to value\n", "with an error": "  add {n} + sta‸ke to\n"}
+REQUESTS = ("diagnostics", "completions", "hover", "definition", "outline", "fixes", "colours")
+
+
+async def main(keystrokes):
+    path = max(bundled().values(), key=lambda each: each.stat().st_size)
+    whole = path.read_text("utf-8")
+    assert whole.count(LINE) == 1, f"{path.name} is now the largest: choose a line of it"
+    client = await SERVER.start()
+    editor, server = Editor(client, Path(tempfile.gettempdir())), psutil.Process(client._server.pid)
+    await editor.start("visual_studio_code")
+
+    async def timed(text, request):
+        clock, cpu = time.perf_counter(), sum(server.cpu_times()[:2])
+        await getattr(editor.type(text), request)()
+        times = time.perf_counter() - clock, sum(server.cpu_times()[:2]) - cpu
+        await editor.diagnostics()
+        return [1000 * each for each in times]
+
+    print(f"{path.name}: first diagnostics in {(await timed(whole, 'diagnostics'))[0]:.0f} ms")
+    print(f"{'ms':28} median slowest  server's CPU, mean")
+    for request in (*REQUESTS, "formatted"):
+        for kind, line in TEXTS.items():
+            texts = (line.format(n=editor.version) for _ in range(keystrokes))
+            times = [await timed(whole.replace(LINE, each + LINE), request) for each in texts]
+            clock, cpu = zip(*times, strict=True)
+            figures = statistics.median(clock), max(clock), statistics.mean(cpu)
+            print(f"{request:12} {kind:14}", *(f"{each:7.0f}" for each in figures))
+
+    await editor.type(whole).diagnostics()
+    client.diagnostics.clear()
+    start = time.perf_counter()
+    await editor.diagnostics()
+    print(f"The full check follows {time.perf_counter() - start:.1f} s later.")
+    await client.shutdown_session()
+    await client.stop()
+
+
+if __name__ == "__main__":
+    asyncio.run(main(int(sys.argv[1]) if sys.argv[1:] else 20))
