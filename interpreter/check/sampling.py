@@ -90,7 +90,7 @@ class Sample:
 
         def played(at: int) -> Played:
             deals, pc = (int(results[each][at]) for each in (Column.DEALS, Column.PC))
-            return Played(int(decisions[at]), results.seeds[at], policy, deals, pc)
+            return Played(int(decisions[at]), int(results.seeds[at]), policy, deals, pc)
 
         over, faulty = status == Stop.OVER, status == Stop.FAULT
         self.games += len(results.seeds)

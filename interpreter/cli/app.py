@@ -12,6 +12,7 @@ from . import (
     compare,
     examples,
     explain,
+    find,
     fmt,
     listing,
     lsp,
@@ -21,6 +22,7 @@ from . import (
     run,
     serve,
     simulate,
+    sweep,
 )
 from .failures import report
 from .terminal import WIDEST_PAGE, out, prepare_streams
@@ -54,6 +56,8 @@ _register("explain", explain.explain)
 _register("check", check.check)
 _register("simulate", simulate.simulate)
 _register("compare", compare.compare)
+_register("sweep", sweep.sweep)
+_register("find", find.find)
 _register("serve", serve.serve)
 _register("lsp", lsp.lsp)
 

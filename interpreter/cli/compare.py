@@ -1,5 +1,6 @@
 """`adut compare`."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -13,16 +14,23 @@ from .options import (
     load_game,
 )
 from .outputs import output_files
-from .playtests import (
+from .playtest_options import (
+    AtOption,
+    ByOption,
     ClusterOption,
+    DuplicateOption,
     GamesOption,
     JobsOption,
+    MeasureOption,
+    PerOption,
     ReportOption,
     RotateOption,
-    print_line,
-    print_tables,
-    progress_bar,
+    SecondsOption,
+    WhenOption,
+    measures_of,
 )
+from .playtests import Run
+from .result_tables import print_line, print_tables
 from .terminal import out
 
 if TYPE_CHECKING:
@@ -38,13 +46,20 @@ def _setting(flag: str, whose: str) -> object:
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="A bundled game's name, or a rule file.")],
     b: Annotated[str, typer.Argument(metavar="B", help="Another, or the same one again.")],
-    games: GamesOption = 10_000,
+    games: GamesOption = None,
     settings: Annotated[Settings, _setting("--set", "both games")] = None,
     settings_a: Annotated[Settings, _setting("--set-a", "A alone")] = None,
     settings_b: Annotated[Settings, _setting("--set-b", "B alone")] = None,
     seed: SeedOption = None,
     bots: BotsOption = "random",
     rotate: RotateOption = False,
+    duplicate: DuplicateOption = False,
+    measure: MeasureOption = None,
+    per: PerOption = None,
+    by: ByOption = None,
+    when: WhenOption = None,
+    at: AtOption = None,
+    seconds: SecondsOption = None,
     jobs: JobsOption = None,
     cluster: ClusterOption = None,
     engine: EngineOption = "auto",
@@ -57,36 +72,23 @@ def compare(
     Examples:
       adut compare odynadtsiat odynadtsiat_trumps
       adut compare odynadtsiat odynadtsiat --set-b cards=32 -n 100000 --report cards.html
-      adut compare hearts mine.game -n 200 --bots search:200,random --rotate
+      adut compare hearts mine.game -n 200 --bots search:200,trained --duplicate
     """
     from .. import playtest
 
     first = load_game(a, [*(settings or ()), *(settings_a or ())])
     second = load_game(b, [*(settings or ()), *(settings_b or ())])
+    measures = measures_of(measure, per, by, when, at)
     with output_files(force) as outputs:
         if report:
             outputs.reserve(report, first, second)
-        with progress_bar(games, matchups=2) as progress:
-            found = playtest.compare(
-                first,
-                second,
-                games,
-                seed=seed,
-                bots=bots,
-                rotate=rotate,
-                jobs=jobs,
-                cluster=cluster,
-                engine=engine,
-                progress=progress,
-            )
-        try:
-            if not as_json:
-                _print_findings(found, a, b)
-        finally:  # also when the reader of a pipe has gone
-            if report:
-                outputs.save(report, "report", lambda: playtest.html(found))
-        if as_json:
-            outputs.print_json(found.model_dump(mode="json"))
+        run = Run(games, seed, bots, rotate, duplicate, seconds, jobs, cluster, engine)
+        found = run.play(
+            lambda options: playtest.compare(first, second, games, measures=measures, **options),
+            matchups=2,
+        )
+        show = None if as_json else partial(_print_findings, a=a, b=b)
+        run.tell(found, show, outputs, report, as_json)
 
 
 def _print_findings(found: "Comparison", a: str, b: str) -> None:
@@ -101,6 +103,8 @@ def _print_findings(found: "Comparison", a: str, b: str) -> None:
     print_line(
         "The intervals hold together at 95%. Shares differ by percentage points.", style="dim"
     )
+    for line in presentation.caveats(found.a):
+        print_line(line, style="dim")
     print_tables(presentation.differences(found))
     out.print()
     for line in presentation.conclusion(found):

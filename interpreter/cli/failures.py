@@ -39,6 +39,10 @@ def report(command: Callable[[], None], as_json: bool) -> int:
     return status
 
 
+def status_after(stop: KeyboardInterrupt) -> int:
+    return _SIGNALLED + (stop.number if isinstance(stop, Terminated) else signal.SIGINT)
+
+
 def print_error(message: str) -> None:
     err.print(Text.assemble(("error", "bold red"), ": ", safe(message)))
 
@@ -89,7 +93,7 @@ def _run(command: Callable[[], None], as_json: bool) -> int:
         if as_json:
             print_json({"error": "Interrupted."})
         err.print()
-        return _SIGNALLED + (stop.number if isinstance(stop, Terminated) else signal.SIGINT)
+        return status_after(stop)
     return DONE
 
 

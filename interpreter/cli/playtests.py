@@ -1,113 +1,157 @@
-"""What `simulate` and `compare` share: options, the progress bar, and tables."""
+"""How a command conducts a playtest: its progress, Ctrl-C, and what it tells at the end."""
 
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from math import ceil
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, TypeVar, cast
 
 import typer
-from rich.cells import cell_len
-from rich.console import JustifyMethod
-from rich.text import Text
 
-from .display.printer import trimmed
+from ..errors import counted
+from ..native.choice import Engine
+from .failures import status_after
+from .outputs import OutputFiles
 from .terminal import err, out
 
 if TYPE_CHECKING:
-    from ..playtest import Distribution
-    from ..playtest.presentation import ResultTable
+    from ..playtest import Comparison, Simulation, Sweep
+    from ..playtest.plan import RunOptions
 
-_BARS = " ▁▂▃▄▅▆▇█"
-_PLAIN_BARS = " .:-=+*#@"
-_MOST_BARS = 16
-_NARROWEST_NAME = 16
-_WIDEST_HEADING = 21
+FoundT = TypeVar("FoundT")
+ReportedT = TypeVar("ReportedT", "Simulation", "Comparison", "Sweep")
 
-GamesOption = Annotated[
-    int, typer.Option("-n", "--games", metavar="N", help="How many games to play.")
-]
-RotateOption = Annotated[
-    bool, typer.Option("--rotate", help="Move the bots on by one seat each game.")
-]
-JobsOption = Annotated[
-    int | None,
-    typer.Option("-j", "--jobs", metavar="N", help="How many cores to use. All if left out."),
-]
-ClusterOption = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler instead."),
-]
-ReportOption = Annotated[
-    Path | None, typer.Option(metavar="FILE.html", help="Also write one page with charts.")
-]
+_SECONDS_TO_FORECAST = 1.0
+_SECONDS_THAT_ARE_LONG = 15
+_UNITS = {"year": 365 * 86_400, "day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
+
+
+@dataclass
+class Run:
+    games: int | None
+    seed: int | None
+    bots: str
+    rotate: bool
+    duplicate: bool
+    seconds: float | None
+    jobs: int | None
+    cluster: str | None
+    engine: Engine
+    _stop: KeyboardInterrupt | None = field(default=None, init=False)
+
+    def play(
+        self,
+        playtest: "Callable[[RunOptions], FoundT]",
+        *,
+        matchups: int = 1,
+        usual_games: int | None = None,
+        may_end_early: bool = False,
+    ) -> FoundT:
+        """After Ctrl-C it gives what was found so far, and `finish` then ends the command."""
+        from ..playtest.runs import USUAL_GAMES, Interrupted
+
+        games = self.games or (None if self.seconds else usual_games or USUAL_GAMES)
+        forecast = _Forecast(None if self.seconds else games, may_end_early)
+        with _progress_bar(games, matchups) as show:
+
+            def progress(done: int) -> None:
+                forecast.update(done)
+                show(done)
+
+            options: RunOptions = {
+                "seed": self.seed,
+                "bots": self.bots,
+                "rotate": self.rotate,
+                "duplicate": self.duplicate,
+                "seconds": self.seconds,
+                "jobs": self.jobs,
+                "cluster": self.cluster,
+                "engine": self.engine,
+                "progress": progress,
+            }
+            try:
+                return playtest(options)
+            except Interrupted as stop:
+                self._stop = cast(KeyboardInterrupt, stop.__cause__)
+                return cast(FoundT, stop.found)
+
+    def tell(
+        self,
+        found: ReportedT,
+        print_findings: Callable[[ReportedT], None] | None,
+        outputs: OutputFiles,
+        report: Path | None,
+        as_json: bool,
+        save_more: Callable[[], None] = lambda: None,
+    ) -> None:
+        from ..playtest import html
+
+        try:
+            if print_findings:
+                print_findings(found)
+        finally:  # also when the reader of a pipe has gone
+            save_more()
+            if report:
+                outputs.save(report, "report", lambda: html(found))
+        if as_json:
+            outputs.print_json(found.model_dump(mode="json"))
+        is_whole = self.games is not None and found.games >= self.games
+        self.finish(found.games, found.seed, is_printed=bool(print_findings), is_whole=is_whole)
+
+    def finish(self, games: int, seed: int, *, is_printed: bool, is_whole: bool) -> None:
+        """Say how to repeat a run that was cut short, among its findings if they are printed."""
+        if self._stop or (self.seconds and not is_whole):
+            why = "Interrupted" if self._stop else "The time ran out"
+            instead = ", in place of --seconds," if self.seconds else ""
+            (out if is_printed else err).print(
+                f"\n{why} after {counted(games, 'game')}. "
+                f"`-n {games} --seed {seed}`{instead} repeats this run."
+            )
+        if self._stop:
+            raise typer.Exit(status_after(self._stop))
+
+
+class _Forecast:
+    """Says once how long a long run will take. Its pace is taken after the compiling is over."""
+
+    def __init__(self, games: int | None, may_end_early: bool) -> None:
+        self._games = games
+        self._bound = "up to" if may_end_early else "about"
+        self._first: tuple[float, int] | None = None
+
+    def update(self, done: int) -> None:
+        now = time.monotonic()
+        began, done_then = self._first = self._first or (now, done)
+        if self._games is None or now - began < _SECONDS_TO_FORECAST:
+            return
+        left = (self._games - done) * (now - began) / (done - done_then)
+        if left > _SECONDS_THAT_ARE_LONG:
+            unit = next(name for name, length in _UNITS.items() if left >= 1.5 * length)
+            err.print(
+                f"This will take {self._bound} {counted(round(left / _UNITS[unit]), unit)} more. "
+                "Ctrl-C prints what is found so far."
+            )
+            self._games = None
 
 
 @contextmanager
-def progress_bar(games: int, matchups: int = 1) -> Iterator[Callable[[int], None] | None]:
+def _progress_bar(games: int | None, matchups: int) -> Iterator[Callable[[int], None]]:
     """A bar on a terminal while the games are played, and then how long they took."""
+    if not err.is_terminal:
+        yield lambda _: None
+        return
+    from rich import progress
+
     began = time.perf_counter()
-    if err.is_terminal:
-        from rich import progress
-
-        columns = (
-            progress.BarColumn(),
-            progress.TextColumn("{task.completed:,} of {task.total:,} games"),
-            progress.TimeRemainingColumn(),
-        )
-        with progress.Progress(*columns, console=err, transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task("", total=games)
-            yield lambda done: bar.update(task, completed=done)
-        err.print(
-            f"Played {matchups * games:,} in {time.perf_counter() - began:.1f} s.", style="dim"
-        )
-    else:
-        yield None
-
-
-def print_line(text: str, style: str | None = None) -> None:
-    out.print(_encodable(text), style=style, soft_wrap=not out.is_terminal)
-
-
-def print_tables(tables: "Iterable[ResultTable]") -> None:
-    """Names and headings wrap to fit the terminal. Numbers never do."""
-    from rich.table import Table
-
-    for table in tables:
-        rows = [
-            [_encodable(cell) if isinstance(cell, str) else _histogram(cell) for cell in row]
-            for row in table.rows
-        ]
-        grid, needed = Table(box=None, pad_edge=False, header_style="bold"), _NARROWEST_NAME
-        grid.add_column(table.headings[0], overflow="fold")
-        for at, heading in enumerate(table.headings[1:], 1):
-            width = max(min(cell_len(heading), _WIDEST_HEADING), *(len(row[at]) for row in rows))
-            side: JustifyMethod = "left" if heading in ("Spread", "Verdict") else "right"
-            grid.add_column(heading, justify=side, width=width, overflow="fold")
-            needed += width + 2
-        for at, row in enumerate(rows):
-            grid.add_row(*row, style="bold yellow" if at in table.striking else None)
-        out.print()
-        for line in out.render_lines(grid, out.options.update_width(max(out.width, needed))):
-            out.print(trimmed(Text.assemble(*((each.text, each.style or "") for each in line))))
-        for note in table.notes:
-            print_line(note)
-
-
-def _encodable(text: str) -> str:
-    return text.replace("±", "+/-").replace("–", "-") if out.options.ascii_only else text
-
-
-def _histogram(distribution: "Distribution") -> str:
-    """From the least value to the most. Whatever came up at all has a bar."""
-    from ..playtest.presentation import bars
-
-    if distribution.least == distribution.most:
-        return ""
-    _, width = bars([distribution], _MOST_BARS)
-    counts = [0] * ((distribution.most - distribution.least) // width + 1)
-    for value, count in distribution.counts:
-        counts[(value - distribution.least) // width] += count
-    marks = _PLAIN_BARS if out.options.ascii_only else _BARS
-    return "".join(marks[ceil(count / max(counts) * (len(marks) - 1))] for count in counts)
+    columns = (
+        progress.BarColumn(),
+        progress.TextColumn("{task.completed:,}" + (f" of {games:,}" if games else "") + " games"),
+        progress.TimeRemainingColumn() if games else progress.TimeElapsedColumn(),
+    )
+    with progress.Progress(*columns, console=err, transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=games)
+        yield lambda done: bar.update(task, completed=done)
+        played = matchups * int(bar.tasks[0].completed)
+    if played:
+        err.print(f"Played {played:,} in {time.perf_counter() - began:.1f} s.", style="dim")

@@ -4,6 +4,7 @@ import os
 import sys
 import tempfile
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TextIO
 
@@ -21,30 +22,45 @@ from .options import (
     load_game,
 )
 from .outputs import output_files
-from .playtests import (
+from .playtest_options import (
+    AtOption,
+    ByOption,
     ClusterOption,
+    DuplicateOption,
     GamesOption,
     JobsOption,
+    MeasureOption,
+    PerOption,
     ReportOption,
     RotateOption,
-    print_line,
-    print_tables,
-    progress_bar,
+    SecondsOption,
+    WhenOption,
+    measures_of,
 )
+from .playtests import Run
+from .result_tables import print_line, print_tables
 
 if TYPE_CHECKING:
     from ..playtest import Simulation
 
 _STANDARD_OUTPUT = Path("-")
+_MOST_ANSWERS = 16
 
 
 def simulate(
     game: GameArgument,
-    games: GamesOption = 10_000,
+    games: GamesOption = None,
     settings: SetOption = None,
     seed: SeedOption = None,
     bots: BotsOption = "random",
     rotate: RotateOption = False,
+    duplicate: DuplicateOption = False,
+    measure: MeasureOption = None,
+    per: PerOption = None,
+    by: ByOption = None,
+    when: WhenOption = None,
+    at: AtOption = None,
+    seconds: SecondsOption = None,
     jobs: JobsOption = None,
     cluster: ClusterOption = None,
     engine: EngineOption = "auto",
@@ -53,6 +69,10 @@ def simulate(
         typer.Option(
             metavar="FILE", help="Also write a row for each game. With -, print only the rows."
         ),
+    ] = None,
+    deals_csv: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="The same for each deal, with its measures."),
     ] = None,
     report: ReportOption = None,
     force: ForceOption = False,
@@ -64,44 +84,44 @@ def simulate(
 
     Examples:
       adut simulate odynadtsiat -n 1000000
+      adut simulate forhend_i_bekhend --measure "errors is 0" --per hand --by bid
       adut simulate hearts --set deals=1 --seed 1 --csv games.csv --report hearts.html
-      adut simulate mine.game -n 200 --bots search:200,random --rotate
+      adut simulate mine.game -n 200 --bots search:200,trained --duplicate
     """
     from .. import playtest
 
     rules = load_game(game, settings)
-    if csv == _STANDARD_OUTPUT and as_json:
-        raise UsageError("--json and `--csv -` would both print. Give --csv a file.")
-    csv_file = None if csv == _STANDARD_OUTPUT else csv
-    if csv_file and report and os.path.realpath(csv_file) == os.path.realpath(report):
-        raise UsageError("--csv and --report name the same file.")
+    measures = measures_of(measure, per, by, when, at)
+    tables = {name: path for name, path in (("games", csv), ("deals", deals_csv)) if path}
+    files = {name: path for name, path in tables.items() if path != _STANDARD_OUTPUT}
+    if as_json + len(tables) - len(files) > 1:
+        raise UsageError("Only one of --json, `--csv -` and `--deals-csv -` can print.")
+    paths = [*files.values(), *filter(None, [report])]
+    if len({*map(os.path.realpath, paths)}) < len(paths):
+        raise UsageError("Two of --csv, --deals-csv and --report name the same file.")
     with output_files(force) as outputs, ExitStack() as stack:
-        for path in filter(None, (csv_file, report)):
+        for path in paths:
             outputs.reserve(path, rules)
-        rows = stack.enter_context(_scratch_beside(csv_file)) if csv_file else None
-        with progress_bar(games) as progress:
-            found = playtest.simulate(
+        rows: dict[str, TextIO] = dict.fromkeys(tables, sys.stdout)
+        rows |= {name: stack.enter_context(_scratch_beside(path)) for name, path in files.items()}
+        run = Run(games, seed, bots, rotate, duplicate, seconds, jobs, cluster, engine)
+        found = run.play(
+            lambda options: playtest.simulate(
                 rules,
                 games,
-                seed=seed,
-                bots=bots,
-                rotate=rotate,
-                jobs=jobs,
-                cluster=cluster,
-                engine=engine,
-                csv=sys.stdout if csv == _STANDARD_OUTPUT else rows,
-                progress=progress,
+                measures=measures,
+                csv=rows.get("games"),
+                deals_csv=rows.get("deals"),
+                **options,
             )
-        try:
-            if not as_json and csv != _STANDARD_OUTPUT:
-                _print_findings(found)
-        finally:  # also when the reader of a pipe has gone
-            if csv_file and rows:
-                outputs.save(csv_file, "games", lambda: rows)
-            if report:
-                outputs.save(report, "report", lambda: playtest.html(found))
-        if as_json:
-            outputs.print_json(found.model_dump(mode="json"))
+        )
+
+        def save_rows() -> None:
+            for name, path in files.items():
+                outputs.save(path, name, partial(rows.__getitem__, name))
+
+        show = None if as_json or files != tables else _print_findings
+        run.tell(found, show, outputs, report, as_json, save_rows)
 
 
 def _scratch_beside(path: Path) -> TextIO:
@@ -115,5 +135,9 @@ def _print_findings(found: "Simulation") -> None:
     print_line(presentation.title(found), style="bold")
     print_line(presentation.setting(found))
     print_line("Brackets and ± give 95% intervals.", style="dim")
+    for line in presentation.caveats(found):
+        print_line(line, style="dim")
     print_tables([*presentation.standings(found), presentation.game_statistics(found)])
+    print_tables(presentation.answers(each, _MOST_ANSWERS) for each in found.questions)
     print_tables(presentation.occurrences(found))
+    print_tables(map(presentation.measured, found.measures))  # last, so that they stay in sight

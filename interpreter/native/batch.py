@@ -1,4 +1,4 @@
-"""Play a range of seeds natively, from start to finish, and write down how each game went."""
+"""Play many seeds natively, from start to finish, and write down how each game went."""
 
 from collections.abc import Iterator
 
@@ -7,25 +7,38 @@ import numpy as np
 from .. import limits
 from ..machine import rng
 from ..machine.instructions import NONE, Op
-from ..machine.program import Decision, Note
+from ..machine.program import Branch, Decision, Note
 from . import draws
 from .code import Block, Function, Module
 from .frame import Field, Frame, Stop
 from .halt import Halt
 from .policy import ALL_ONES, Policy
-from .results import Column, Results, columns, first_tally, room
+from .results import (
+    Column,
+    Results,
+    Seeds,
+    answer_places,
+    blank_answers,
+    columns,
+    first_tally,
+    joined,
+    room,
+    snapshot_places,
+    snapshot_words,
+)
 from .translation import Translation
-from .values import POINTER, WORD, Operand, Value, Variable
+from .values import POINTER, WIDE, WORD, Operand, Value, Variable
 
 _STEPS_PER_CALL = 200_000_000  # a small part of a second, after which Python can see Ctrl-C
 _ANY_STEPS = 2**62
+_SNAPSHOTS_PER_CALL = 32_768  # then no further game is begun
 
 
 class Batch:
     def __init__(self, frame: Frame, *, optimised: bool) -> None:
         self.frame = frame
         module = Module()
-        _Games(module.function("batch", POINTER, POINTER, POINTER, *[WORD] * 8), frame).define()
+        _Games(module.function("batch", *[POINTER] * 6, *[WORD] * 7), frame).define()
         self._routine = module.compile(optimised=optimised and frame.optimised)["batch"]
 
     def play(
@@ -37,42 +50,60 @@ class Batch:
         """The games in order, some at a time. One that needs more decisions is UNFINISHED."""
         most = min(most_decisions, limits.DECISIONS_PER_GAME)
         while seeds:
-            results = self._call(seeds, Halt(), policy, most, _STEPS_PER_CALL, until_fault=False)
+            steps = np.arange(len(seeds[: room(self.frame.program)]), dtype=np.uint64)
+            some = np.uint64(seeds.start & rng.MASK) + steps * np.uint64(seeds.step & rng.MASK)
+            results = self._call(some, Halt(), policy=policy, most=most, steps=_STEPS_PER_CALL)
             yield results
             seeds = seeds[len(results.seeds) :]
 
-    def play_until_fault(self, seeds: range, halt: Halt) -> Results:
-        """As many random games as a table has room for; only the last can have faulted."""
-        most = limits.DECISIONS_PER_GAME
-        results = self._call(seeds, halt, Policy.RANDOM, most, _ANY_STEPS, until_fault=True)
-        halt.check()
-        return results
+    def play_until_fault(self, seeds: Seeds, halt: Halt, *, snapshots: bool = False) -> Results:
+        """Random games, as far as the first that faults."""
+        parts = []
+        while len(seeds):
+            some = seeds[: room(self.frame.program)]
+            parts.append(self._call(some, halt, until_fault=True, snapshots=snapshots))
+            halt.check()
+            if parts[-1][Column.STATUS][-1] == Stop.FAULT:
+                break
+            seeds = seeds[len(parts[-1].seeds) :]
+        return joined(parts)
 
     def _call(
-        self, seeds: range, halt: Halt, policy: Policy, most: int, steps: int, *, until_fault: bool
+        self,
+        seeds: Seeds,
+        halt: Halt,
+        *,
+        policy: Policy = Policy.RANDOM,
+        most: int = limits.DECISIONS_PER_GAME,
+        steps: int = _ANY_STEPS,
+        until_fault: bool = False,
+        snapshots: bool = False,
     ) -> Results:
         frame, program = self.frame, self.frame.program
         state = np.empty(frame.words, np.int64)
         table = np.empty((columns(program), room(program)), np.int64)
-        choices = np.zeros(frame.most_moves + 1, np.int64)
+        choices, answers = np.zeros(frame.most_moves + 1, np.int64), blank_answers(program)
+        most_snapshots = limits.MEASURED_DEALS if snapshots else 0  # of one game
+        rows = _SNAPSHOTS_PER_CALL + most_snapshots if snapshots else 0
+        taken = np.empty((rows, snapshot_words(program)), np.int64)
         done = self._routine.call(
-            *(each.ctypes.data for each in (state, table, choices)),
-            *(seeds.start & rng.MASK, seeds.step & rng.MASK, len(seeds[: room(program)])),
-            *(halt.address, int(policy), most, steps, int(until_fault)),
+            *(each.ctypes.data for each in (state, seeds, table, choices, answers, taken)),
+            *(len(seeds), halt.address, int(policy), most, steps, int(until_fault), most_snapshots),
         )
-        return Results(program, seeds[:done], table[:, :done], choices)
+        rows = np.minimum(table[Column.DEALS_ENDED, :done], most_snapshots).sum()
+        return Results(program, seeds[:done], table[:, :done], choices, answers, taken[:rows])
 
 
 class _Games(Translation):
     def __init__(self, f: Function, frame: Frame) -> None:
-        state, self.table, self.choices, self.first_seed, self.seed_step, self.games, *rest = (
-            f.arguments
-        )
+        state, self.seeds, self.table, self.choices, self.answers, self.snapshots = f.arguments[:6]
         super().__init__(f, frame, state, in_registers=True)
-        self.halt, self.policy, self.most_decisions, self.most_steps, self.until_fault = rest
+        self.games, self.halt, self.policy, self.most_decisions = f.arguments[6:10]
+        self.most_steps, self.until_fault, self.most_snapshots = f.arguments[10:]
         self.room = room(frame.program)
         self.row = self.table
         self.leader, self.matched_row = f.variable(), f.variable()
+        self.snapshots_taken = f.variable(0)
         self.meetings: dict[int, Block] = {}
         self.seat_streams = f.array(self.program.layout.players)
 
@@ -81,8 +112,9 @@ class _Games(Translation):
         done, work = f.variable(0), f.variable(0)
         with f.loop() as loop:
             loop.leave_if((done >= self.games) | (work > self.most_steps) | self._is_halted())
+            loop.leave_if(self.snapshots_taken > _SNAPSHOTS_PER_CALL)
             self.row = self.table.at(done)
-            self._set_up(self.first_seed + done * self.seed_step)
+            self._set_up(self.seeds[done])
             self.begin()
             self.write()
             for column, value in (
@@ -115,7 +147,7 @@ class _Games(Translation):
         self.leader.set(NONE)
         self._column(Column.FIRST_DEALER).set(NONE)
         counted = range(first_tally(program), columns(program))
-        for column in (Column.CHOICES, Column.LEAD_CHANGES, *counted):
+        for column in (Column.CHOICES, Column.LEAD_CHANGES, Column.DEALS_ENDED, *counted):
             self._column(column).set(0)
 
     def decide(self, decision: Decision, counts: list[Value]) -> None:
@@ -135,6 +167,11 @@ class _Games(Translation):
             )
             fraction.set((way == Policy.RANDOM).select(fraction, fixed))
         self.take_nth(decision, counts, fraction * total >> 32)
+
+    def take(self, branch: Branch, member: Value) -> None:
+        if places := answer_places(self.program).get(branch.target):
+            self.answers[places.start + member] += 1
+        super().take(branch, member)
 
     def tally(self, number: int, amount: Value) -> None:
         if self._is_table_row(self.at):
@@ -176,6 +213,15 @@ class _Games(Translation):
             changed = (ahead != NONE) & (self.leader != NONE) & (ahead != self.leader)
             self._add(Column.LEAD_CHANGES, changed)
             self.leader.set((ahead == NONE).select(self.leader, ahead))
+            with self.f.when(self._column(Column.DEALS_ENDED) < self.most_snapshots, rarely=True):
+                self._take_snapshot()
+            self._add(Column.DEALS_ENDED, 1)
+
+    def _take_snapshot(self) -> None:
+        row = self.snapshots.at(self.snapshots_taken * snapshot_words(self.program))
+        for cell, words in snapshot_places(self.program).items():
+            row.at(words.start).of(WIDE if len(words) > 1 else WORD)[0] = self.get(cell)
+        self.snapshots_taken.set(self.snapshots_taken + 1)
 
     def _scores(self) -> list[Value]:
         return [self.get(cell) for cell in self.program.score_cells[: self.program.layout.sides]]

@@ -2,8 +2,8 @@
 
 from itertools import takewhile
 
-from ..machine.instructions import Op
-from ..machine.program import Branch, Filter, Note, Program
+from ..machine.instructions import Op, members
+from ..machine.program import Branch, Filter, Note, Probe, Program
 
 JUMPS = (Op.JUMP, Op.JUMP_IF, Op.JUMP_UNLESS, Op.LOOP, Op.CALL)
 
@@ -22,9 +22,9 @@ def successors(program: Program, pc: int) -> tuple[int, ...]:
     return (pc + 1,)
 
 
-def reachable(program: Program) -> list[int]:
+def reachable(program: Program, entry: int = 0) -> list[int]:
     """The instructions that play can come to, ascending. Probes are not among them."""
-    found, waiting = {0}, [0]
+    found, waiting = {entry}, [entry]
     while waiting:
         pc = waiting.pop()
         if program.code[pc].op is not Op.RETURN:  # a probe may call the same routine
@@ -79,6 +79,17 @@ def _read_by_events(program: Program, pc: int) -> int:
                 for each in telling_filters(branch):
                     cells |= {branch.zone, each.wanted, each.premise}
     return sum(1 << cell for cell in cells)
+
+
+def cells_needed(program: Program, probe: Probe) -> set[int]:
+    """Those that it reads and never writes, apart from constants."""
+    read, written = sum({1 << cell for _, cell in probe.results.holes}), 0
+    for pc in reachable(program, probe.entry):
+        op, _, array = program.code[pc][:3]
+        reads, writes = _effect(program, pc)
+        read |= reads | sum(1 << cell for cell in (program.arrays[array] if op is Op.LOAD else ()))
+        written |= writes
+    return set(members(read & ~written)) - program.constants
 
 
 def _effect(program: Program, pc: int) -> tuple[int, int]:

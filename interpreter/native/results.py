@@ -1,19 +1,18 @@
 """What is written down about each game of a batch, whichever machine plays it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..machine.events import Noted
-from ..machine.instructions import NONE
-from ..machine.machine import Machine
-from ..machine.program import Program
-from .frame import STOPS, most_moves
+from ..machine.layout import Type
+from ..machine.program import Branch, Program
 
 Numbers = NDArray[np.int64]
+Seeds = NDArray[np.uint64]
 
 _MOST_GAMES = 16_384
 _TABLE_WORDS = 2**19
@@ -31,6 +30,7 @@ class Column(IntEnum):
     CHOICES = 6  # the legal moves of all its decisions together
     LEAD_CHANGES = 7  # how often a deal left one side ahead, and not the last that was
     STEPS = 8
+    DEALS_ENDED = 9  # one less than DEALS, if it stopped in the middle of one
 
 
 def first_tally(program: Program) -> int:
@@ -46,14 +46,65 @@ def room(program: Program) -> int:
     return min(_MOST_GAMES, _TABLE_WORDS // columns(program)) // 16 * 16 + 8
 
 
+@lru_cache(maxsize=32)
+def answer_places(program: Program) -> dict[int, range]:
+    """Where each member of a branch is counted, by the branch's `target`.
+
+    Nearly all decisions only ask for cards, and those are not counted.
+    """
+    places, end = {}, 0
+    for decision in program.decisions:
+        if not decision.continues and not all(
+            _is_plain_card(program, x) for x in decision.branches
+        ):
+            for branch in decision.branches:
+                places[branch.target] = range(end, end := end + len(branch.moves))
+    return places
+
+
+def blank_answers(program: Program) -> Numbers:
+    return np.zeros(sum(map(len, answer_places(program).values())), np.int64)
+
+
+def _is_plain_card(program: Program, branch: Branch) -> bool:
+    names_more = any(len(program.moves[move].things) > 1 for move in branch.moves)
+    return branch.argument is Type.CARD and not (branch.worth or names_more)
+
+
+@lru_cache(maxsize=32)
+def snapshot_places(program: Program) -> dict[int, range]:
+    """The words of each cell that an expression can read, in a snapshot taken as a deal ends."""
+    cells = [each.cell for each in (*program.zones, *program.values)]
+    is_wide = max(program.layout.sizes.values()) > 64
+    places, end = {}, 0
+    for cell in (*cells, *(cell for each in program.readable for cell in each)):
+        places[cell] = range(end, end := end + 1 + (is_wide and cell in program.set_cells))
+    return places
+
+
+def snapshot_words(program: Program) -> int:
+    return sum(map(len, snapshot_places(program).values()))
+
+
+def snapshot_cells(program: Program, snapshot: Numbers) -> list[int]:
+    """The cells as the Python machine held them, as far as the snapshot tells."""
+    cells = list(program.cells)
+    for cell, words in snapshot_places(program).items():
+        held = snapshot[words.start : words.stop].astype("<i8").tobytes()
+        cells[cell] = int.from_bytes(held, "little", signed=cell not in program.set_cells)
+    return cells
+
+
 @dataclass(frozen=True)
 class Results:
     """`table[column, i]` is about the game of `seeds[i]`."""
 
     program: Program
-    seeds: range
+    seeds: Seeds
     table: Numbers
     choices: Numbers  # how many decisions, of all these games, had 0, 1, 2... legal moves
+    answers: Numbers  # how often each was given in all these games, by `answer_places`
+    snapshots: Numbers  # if asked for, a row for each deal that ended, in order
 
     def __getitem__(self, column: Column) -> Numbers:
         values: Numbers = self.table[column]
@@ -70,47 +121,14 @@ class Results:
         return self.table[first_tally(self.program) :]
 
 
-def of_machines(
-    program: Program, seeds: range, games: Iterable[tuple[Machine, list[int]]]
-) -> Results:
-    """From Python machines that kept a log, each with how many moves its decisions offered."""
-    table = np.empty((columns(program), len(seeds)), np.int64)
-    choices = np.zeros(most_moves(program) + 1, np.int64)
-    for at, (machine, offered) in enumerate(games):
-        first_dealer, lead_changes = _from_log(machine)
-        found = {
-            Column.STATUS: STOPS[machine.status],
-            Column.PC: machine.pc,
-            Column.WINNERS: machine.winners,
-            Column.FIRST_DEALER: first_dealer,
-            Column.DEALS: machine.cells[program.deal_cell],
-            Column.DECISIONS: machine.decisions,
-            Column.CHOICES: sum(offered),
-            Column.LEAD_CHANGES: lead_changes,
-            Column.STEPS: machine.steps,
-        }
-        scores = machine.scores[: program.layout.sides]
-        table[:, at] = [*(found[column] for column in Column), *scores, *machine.tallies]
-        np.add.at(choices, offered, 1)
-    return Results(program, seeds, table, choices)
-
-
-def _from_log(machine: Machine) -> tuple[int, int]:
-    """The first dealer, and how often the lead changed."""
-    program = machine.program
-    scores = [program.cells[cell] for cell in program.score_cells[: program.layout.sides]]
-    first_dealer, leader, changes = NONE, NONE, 0
-    for event in machine.log or ():
-        if not isinstance(event, Noted):
-            continue
-        note = program.notes[event.note]
-        if note.kind == "deal" and first_dealer == NONE:
-            first_dealer = event.values[1]
-        elif note.kind == "value" and program.values[note.subject].role == "score":
-            scores[event.values[0]] = event.values[1]
-        elif note.kind == "dealt out":
-            best = min(scores) if program.lowest_wins else max(scores)
-            if scores.count(best) == 1:
-                changes += leader not in (NONE, scores.index(best))
-                leader = scores.index(best)
-    return first_dealer, changes
+def joined(parts: Sequence[Results]) -> Results:
+    if len(parts) == 1:
+        return parts[0]
+    return Results(
+        program=parts[0].program,
+        seeds=np.concatenate([each.seeds for each in parts]),
+        table=np.concatenate([each.table for each in parts], axis=1),
+        choices=np.sum([each.choices for each in parts], axis=0),
+        answers=np.sum([each.answers for each in parts], axis=0),
+        snapshots=np.concatenate([each.snapshots for each in parts]),
+    )

@@ -49,7 +49,7 @@ def _module_fingerprint(name: str) -> str:
 def _bot_fingerprints(matchups: Sequence[Matchup]) -> dict[str, str]:
     """Of the modules from which a worker imports bots. Classes without one are sent whole."""
     modules = set()
-    for bot in (bot for matchup in matchups for bot in matchup.bots):
+    for bot in (bot for matchup in matchups for bot in matchup.seating.bots):
         if isinstance(bot, str):
             module, _, name = bot.partition(":")
             if name.isidentifier():
@@ -92,8 +92,8 @@ def _entry_point() -> Callable[[dict[str, str], bytes], tuple[str, RangeResult |
 class _RemoteResult:
     future: Any
 
-    def result(self) -> RangeResult:
-        worker, answer = self.future.result()
+    def result(self, timeout: float | None = None) -> RangeResult:
+        worker, answer = self.future.result(timeout)
         if isinstance(answer, RangeResult):
             return answer
         raise SetupError(

@@ -4,6 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from ..link.options import OptionValue
+from ..machine.layout import Per
+from .measures import At, KeyPart
+
 
 class _Result(BaseModel):
     model_config = ConfigDict(frozen=True, defer_build=True)
@@ -49,6 +53,55 @@ class Occurrence(_Result):
     first_seed: int | None
 
 
+class Group(_Result):
+    """`key` has a value for each expression grouped by. `count` is how often it was taken."""
+
+    key: list[KeyPart]
+    count: int
+    mean: Estimate
+
+
+class Measured(_Result):
+    """What a `Measure` found. `count` and `mean` are of all its groups together."""
+
+    title: str
+    expression: str
+    per: Per
+    by: list[str]
+    when: list[str]
+    at: At
+    is_share: bool
+    count: int
+    mean: Estimate | None  # None if it was never taken
+    groups: list[Group]
+
+
+class Answer(_Result):
+    name: str
+    count: int
+    share: float
+
+
+class Question(_Result):
+    """A question of the rules, how often it was asked, and how it was answered."""
+
+    prompt: str
+    file: str
+    line: int
+    count: int
+    answers: list[Answer]
+
+
+class Pair(_Result):
+    """The share of wins and the score of bot `a`, less those of `b`, in the games between them."""
+
+    a: str
+    b: str
+    games: int
+    wins: Estimate
+    score: Estimate
+
+
 class Simulation(_Result):
     """`bots`, `wins` and `mean_scores` are by seat. `by_seat` and `scores` are by side.
 
@@ -85,6 +138,10 @@ class Simulation(_Result):
     lost_share: Estimate | None = None  # None unless an ending says `lost by`
     first_lost_seed: int | None = None
     score_only: bool = False  # there is one side, and no ending says who wins or loses
+    duplicate: bool = False
+    pairs: list[Pair] = []  # their intervals hold together at 95%
+    measures: list[Measured] = []
+    questions: list[Question] = []
 
 
 Verdict = Literal[
@@ -112,3 +169,32 @@ class Comparison(_Result):
     a: Simulation
     b: Simulation
     differences: list[Difference]
+
+
+class Sweep(_Result):
+    """A simulation for each of the `values` of an option, all on the same seeds."""
+
+    option: str
+    values: list[OptionValue]
+    games: int
+    seed: int
+    simulations: list[Simulation]
+
+
+class FoundDeal(_Result):
+    """`bots` is by seat."""
+
+    seed: int
+    deal: int
+    bots: list[str]
+
+
+class Search(_Result):
+    """`games` were looked through, and `found` has the first such deal of each that had one."""
+
+    title: str
+    options: dict[str, OptionValue]
+    condition: str
+    games: int
+    seed: int
+    found: list[FoundDeal]

@@ -1,23 +1,28 @@
-"""One game and the bots that play it. A simulation has one matchup, and a comparison two."""
+"""One game, the bots that play it, and what is asked of it. A comparison has two matchups."""
 
 from dataclasses import dataclass
-from typing import TypeVar
 
+import numpy as np
+
+from .. import limits
 from ..api.compiled import compiled_game
 from ..api.game import Game
 from ..api.trajectory import trajectory_of
-from ..bots import Bot, Turn, make_bots
-from ..errors import AdutError, RuleError
+from ..bots import Turn, make_bots
+from ..errors import AdutError, RuleError, SetupError
 from ..machine import rng
-from ..machine.machine import Machine, Status
+from ..machine.machine import Status
 from ..machine.program import Program
 from ..native import policy
+from ..native.batch import Batch
 from ..native.choice import Engine
+from ..native.compiled import compiled
 from ..native.frame import Stop
 from ..native.halt import Halt
-from ..native.results import Column, Results, of_machines
-
-SeatedT = TypeVar("SeatedT")
+from ..native.recorder import Recorder
+from ..native.results import Column, Results, joined
+from .lineups import Seating
+from .measures import Measure
 
 # A run's seeds lie this far apart, so that runs from seeds 1 and 2 have no game in common.
 SEED_STEP = 1_000_003
@@ -25,14 +30,13 @@ SEED_STEP = 1_000_003
 
 @dataclass(frozen=True)
 class Matchup:
-    """With `rotated`, each game moves the bots on by one seat."""
+    """Games are numbered from 0, and so are rounds: a round is all the games of one seed."""
 
     game: Game
-    bots: tuple[str | Bot, ...]  # by seat, in the first game
-    names: tuple[str, ...]
-    games: int  # in the whole run
+    seating: Seating
+    measures: tuple[Measure, ...]
+    games: int  # the most in the whole run
     seed: int
-    rotated: bool
     engine: Engine
 
     @property
@@ -44,57 +48,66 @@ class Matchup:
         """Whether native code plays whole games, with no Python in between."""
         return self.engine != "python" and self._all_random
 
+    def batch(self) -> Batch:
+        return compiled(self.program).batch(self.games)
+
     @property
     def _all_random(self) -> bool:
-        return all(bot == "random" for bot in self.bots)
+        return self.seating.bots == ("random",)
 
-    def seed_of(self, number: int) -> int:
-        return self.seed + number * SEED_STEP & rng.MASK
+    def seed_of(self, game: int) -> int:
+        return self.seed + game // self.seating.games_per_seed * SEED_STEP & rng.MASK
 
-    def seated(self, first: tuple[SeatedT, ...], number: int) -> tuple[SeatedT, ...]:
-        """What is by seat in the first game, as it is in the game of that number."""
-        shift = number % len(first) if self.rotated else 0
-        return first[-shift:] + first[:-shift]
+    def games_of(self, rounds: range) -> range:
+        size = self.seating.games_per_seed
+        return range(rounds.start * size, rounds.stop * size)
 
-    def play(self, numbers: range, halt: Halt) -> Results:
-        """Those games of the run, no more than a table of results has room for."""
-        program = self.program
-        first, last = (self.seed + number * SEED_STEP for number in (numbers.start, numbers.stop))
-        seeds = range(first, last, SEED_STEP)
-        if not self.is_batched:
-            return of_machines(program, seeds, (self._one(number, halt) for number in numbers))
-        from ..native.compiled import compiled
+    def play(self, games: range, halt: Halt, *, snapshots: bool) -> Results:
+        if self.is_batched:
+            results = self._natively(games, halt, snapshots)
+        else:
+            results = joined([self._in_python(each, halt, snapshots) for each in games])
+        if snapshots and (too_long := results[Column.DEALS_ENDED] > limits.MEASURED_DEALS).any():
+            raise SetupError(
+                f"The game of seed {results.seeds[too_long.argmax()]} has more than "
+                f"{limits.MEASURED_DEALS:,} deals, too many to look at each."
+            )
+        return results
 
-        results = compiled(program).batch(self.games).play_until_fault(seeds, halt)
+    def _natively(self, games: range, halt: Halt, snapshots: bool) -> Results:
+        rounds = np.arange(games.start, games.stop, dtype=np.uint64) // self.seating.games_per_seed
+        seeds = np.uint64(self.seed) + rounds * np.uint64(SEED_STEP)
+        results = self.batch().play_until_fault(seeds, halt, snapshots=snapshots)
         if results[Column.STATUS][-1] == Stop.FAULT:
-            self._in_python(results.seeds[-1] & rng.MASK, halt)  # which says what went wrong
+            self._in_python(games[len(results.seeds) - 1], halt, False)  # says what went wrong
             raise AssertionError(f"The machines disagree on seed {results.seeds[-1]}.")
         return results
 
-    def _one(self, number: int, halt: Halt) -> tuple[Machine, list[int]]:
-        """The game played out with its log, and how many moves each decision offered."""
-        if self._all_random:
-            return self._in_python(self.seed_of(number), halt)
-        bots = make_bots(self.seated(self.bots, number), self.game.players)
-        state, offered = self.game.start(self.seed_of(number), engine=self.engine), []
-        try:
-            while state.player is not None:
-                offered.append(len(state.legal_moves()))
-                state.play(bots[state.player].choose(Turn(state)))
-        except Exception as error:
-            where = f"That was in the game of seed {state.seed}."
-            if type(error) is AdutError:  # a bot's failure, which commands print without notes
-                raise AdutError(f"{error}\n{where}") from error
-            error.add_note(where)
-            raise
-        return trajectory_of(state).logged_machine(), offered
-
-    def _in_python(self, seed: int, halt: Halt) -> tuple[Machine, list[int]]:
-        machine, offered = Machine(self.program, seed, logged=True), []
+    def _in_python(self, game: int, halt: Halt, snapshots: bool) -> Results:
+        machine = Recorder(self.program, self.seed_of(game), snapshots=snapshots)
+        if not self._all_random:
+            self._let_bots_play(game, machine, halt)
         while machine.player is not None:
             halt.check()
-            offered.append(len(machine.legal()))
             machine.play(policy.choose(machine, policy.Policy.RANDOM))
         if machine.status is Status.FAULT:
             raise RuleError([compiled_game(self.game).book.located(machine.fault())])
-        return machine, offered
+        return machine.results()
+
+    def _let_bots_play(self, game: int, recorder: Recorder, halt: Halt) -> None:
+        bots = make_bots(self.seating.bots_in(game), self.game.players)
+        state = self.game.start(recorder.seed, engine=self.engine)
+        moves = trajectory_of(state).moves
+        while state.player is not None:
+            halt.check()
+            made = len(moves)
+            try:
+                state.play(bots[state.player].choose(Turn(state)))
+            except Exception as error:
+                where = f"That was in the game of seed {state.seed}."
+                if type(error) is AdutError:  # a bot's failure, which commands print without notes
+                    raise AdutError(f"{error}\n{where}") from error
+                error.add_note(where)
+                raise
+            for move in moves[made:]:
+                recorder.play(move)

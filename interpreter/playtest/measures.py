@@ -1,123 +1,111 @@
-"""The numbers that are taken of each game."""
+"""What a designer asks of each deal or match, in the language of the rules."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
 
-import numpy as np
-from numpy.typing import NDArray
+from ..api.game import Game
+from ..api.queries import Query, asked, compile_query
+from ..errors import Diagnostic, RuleError, SetupError, listed
+from ..link.options import spell
+from ..machine.layout import MEMBER_OF, Layout, Per, Type, blank
 
-from ..machine.layout import Layout, Type
-from ..machine.program import Program
-from ..native.frame import Stop
-from ..native.results import Column, Results
-from .matchup import Matchup
+At = Literal["deal", "match"]
+KeyPart = bool | int | str | None
 
-PerGame = NDArray[Any]  # whole numbers, or flags
-Measure = tuple[PerGame, ...]  # one array for a mean, or two for the ratio of their sums
-
-
-class MeasureKey(NamedTuple):
-    group: str  # "game", "seat", "role", "bot", or the kind of a tally
-    subject: str
-    what: str
-
-    @property
-    def is_share(self) -> bool:
-        return self.what in ("wins", "draws", "games")
+_MOST_KEYS = 2
+_MOST_MEMBERS = 63  # of a set that names a group
 
 
-DRAWN = MeasureKey("game", "Drawn", "games")
-LOST = MeasureKey("game", "Lost by all", "games")
-UNFINISHED = MeasureKey("game", "Unfinished", "games")
-MARGIN = MeasureKey("game", "Winning margin", "mean")
-DEALS = MeasureKey("game", "Deals", "mean")
-DECISIONS = MeasureKey("game", "Decisions", "mean")
-CHOICES = MeasureKey("game", "Choices per decision", "mean")
-LEAD_CHANGES = MeasureKey("game", "Lead changes", "mean")
+@dataclass(frozen=True)
+class Measure:
+    """An expression, taken `at` the end of each deal or match, for the table or each owner.
+
+    `by` holds up to two expressions to group it by, and `when` tests that must all hold.
+    """
+
+    expression: str
+    per: Per = "table"
+    by: str | Sequence[str] = ()
+    when: str | Sequence[str] = ()
+    at: At = "deal"
+
+    def __post_init__(self) -> None:
+        for name, choices in (("per", get_args(Per)), ("at", get_args(At))):
+            if getattr(self, name) not in choices:
+                raise SetupError(f"`{name}` is {listed(choices)}, not {getattr(self, name)!r}.")
+        for name in ("by", "when"):
+            given = getattr(self, name)
+            object.__setattr__(self, name, (given,) if isinstance(given, str) else tuple(given))
+        if len(self.by) > _MOST_KEYS:
+            raise SetupError(f"A measure is grouped by two things at most, not by {len(self.by)}.")
 
 
-def seat_names(layout: Layout) -> list[str]:
-    return [layout.show(Type.SIDE, side) for side in range(layout.sides)]
+def title(measure: Measure) -> str:
+    """Such as `errors is 0, for each hand as a deal ends, by bid`."""
+    whose = "" if measure.per == "table" else f"for each {measure.per} "
+    parts = [measure.expression, f"{whose}as a {measure.at} ends"]
+    parts += [f"when {each}" for each in measure.when]
+    parts += [f"by {' and by '.join(measure.by)}"] if measure.by else []
+    return " ".join(", ".join(parts).split())
 
 
-def role_names(layout: Layout) -> list[str]:
-    """By the number of places after the first dealer, in the order of play."""
-    first = "First dealer" if layout.sides == layout.players else "First dealer's side"
-    if layout.sides == 2:
-        return [first, "Other player" if layout.players == 2 else "Other side"]
-    return [first, *(f"{places} after first dealer" for places in range(1, layout.sides))]
+def query_of(game: Game, measure: Measure) -> Query:
+    """Its answers are the measure's value, and then the parts of its group's key."""
+    sources = (asked("<measure>", measure.expression), *(asked("<by>", x) for x in measure.by))
+    tests = tuple(asked("<when>", each) for each in measure.when)
+    try:
+        query = compile_query(game, sources, measure.per, tests)
+    except RuleError as error:
+        raise RuleError(_advising_per(each, measure) for each in error.diagnostics) from None
+    (type, *keys), (span, *key_spans) = query.types, query.spans
+    if type not in (Type.NUMBER, Type.FLAG):
+        remedy = (
+            "Write `count of` before it, or ask something about it."
+            if type in (*MEMBER_OF, Type.HAND)
+            else "Compare it with something, or group by it: `--measure true --by ...`."
+        )
+        message = f"`{span.text}` is {type}, but a measure is a number, or true or false."
+        raise span.error("type-mismatch", message, remedy)
+    sizes = query.program.layout.sizes
+    for type, span in zip(keys, key_spans, strict=True):
+        if type is Type.CARDS or (type in MEMBER_OF and sizes[MEMBER_OF[type]] > _MOST_MEMBERS):
+            message = f"`{span.text}` is {type}, which would make too many groups."
+            raise span.error("limit", message, "Group by `count of` them, or by a test on them.")
+    return query
 
 
-def bot_names(matchup: Matchup) -> list[str]:
-    different = list(dict.fromkeys(matchup.names))
-    return different if len(different) > 1 else []
+def check_condition(game: Game, condition: str) -> None:
+    """Raises RuleError unless it is true or false of the table."""
+    source = asked("<condition>", condition)
+    compile_query(game, (source,), tests=(source,))
 
 
-def can_all_lose(program: Program) -> bool:
-    return any(tally.names_losers for tally in program.tallies)
+def _advising_per(problem: Diagnostic, measure: Measure) -> Diagnostic:
+    if problem.code != "no-owner" or measure.per != "table":
+        return problem
+    remedy = (
+        f"{problem.remedy}\nOr take it for each of them, with `--per player`, `side` or `hand`."
+    )
+    return problem.model_copy(update={"remedy": remedy})
 
 
-def tally_numbers(program: Program) -> dict[tuple[str, str], list[int]]:
-    """A rule that is obeyed in two places has two tallies, which are told as one."""
-    numbers: dict[tuple[str, str], list[int]] = {}
-    for number, tally in enumerate(program.tallies):
-        numbers.setdefault((tally.kind, tally.name), []).append(number)
-    return numbers
+def key_part(layout: Layout, type: Type, value: int) -> KeyPart:
+    """What names a group, in any variant of the game."""
+    if type is Type.FLAG:
+        return bool(value)
+    if value == blank(type):
+        return None
+    return value if type is Type.NUMBER else layout.show(type, value)
 
 
-def measure(matchup: Matchup, numbers: range, results: Results) -> dict[MeasureKey, Measure]:
-    program, layout = results.program, results.program.layout
-    winners, scores = results[Column.WINNERS], results.scores
-    sides = [sum(1 << seat for seat in layout.seats("side", side)) for side in range(layout.sides)]
-    among = np.array([winners & side != 0 for side in sides])
-    drawn = among.sum(axis=0) > 1
-    for number, tally in enumerate(program.tallies):
-        if tally.names_losers or tally.names_team:
-            drawn &= results.tallies[number] == 0
-    outcomes = {"wins": among & ~drawn, "draws": among & drawn, "score": scores}
-    measures: dict[MeasureKey, Measure] = {
-        DRAWN: (drawn,),
-        UNFINISHED: (results[Column.STATUS] == Stop.UNFINISHED,),
-        MARGIN: (_margin(-scores if program.lowest_wins else scores),),
-        DEALS: (results[Column.DEALS],),
-        DECISIONS: (results[Column.DECISIONS],),
-        CHOICES: (results[Column.CHOICES], results[Column.DECISIONS]),
-        LEAD_CHANGES: (results[Column.LEAD_CHANGES],),
-    }
-    if can_all_lose(program):
-        measures[LOST] = ((results[Column.STATUS] == Stop.OVER) & (winners == 0),)
-    for side, name in enumerate(seat_names(layout)):
-        measures |= {
-            MeasureKey("seat", name, what): (each[side],) for what, each in outcomes.items()
-        }
-
-    games, seats = np.arange(len(numbers)), np.arange(layout.players)
-    flat = {what: each.ravel() for what, each in outcomes.items()}
-    for places, name in enumerate(role_names(layout)):
-        row_by_dealer = (seats + places * layout.step) % layout.sides * len(numbers)
-        where = row_by_dealer.take(results[Column.FIRST_DEALER]) + games
-        measures |= {
-            MeasureKey("role", name, what): (each.take(where),) for what, each in flat.items()
-        }
-
-    for name in bot_names(matchup):
-        sits = np.array(
-            [[bot == name for bot in matchup.seated(matchup.names, n)] for n in numbers]
-        ).T
-        for what, each in outcomes.items():
-            total = (each[seats % layout.sides] * sits).sum(axis=0)
-            measures[MeasureKey("bot", name, what)] = total, sits.sum(axis=0)
-
-    for (kind, name), (first, *others) in tally_numbers(program).items():
-        times = sum((results.tallies[other] for other in others), results.tallies[first])
-        measures[MeasureKey(kind, name, "times")] = (times,)
-        measures[MeasureKey(kind, name, "games")] = (times > 0,)
-    return measures
+def key_order(layout: Layout, type: Type, part: KeyPart) -> tuple[int, int, str]:
+    """Numbers ascend, and the rest go as the rules list them. `none` is last."""
+    if not isinstance(part, str):
+        return part is None, part or 0, ""
+    size = len(layout.words) if type is Type.WORD else layout.sizes.get(type, 0)
+    return 0, next((at for at in range(size) if layout.show(type, at) == part), size), part
 
 
-def _margin(worth: PerGame) -> PerGame:
-    """How far the best side is ahead of the next."""
-    best, second = worth[0], worth.min(axis=0)
-    for each in worth[1:]:
-        best, second = np.maximum(best, each), np.maximum(second, np.minimum(best, each))
-    margin: PerGame = best - second
-    return margin
+def key_name(key: Sequence[KeyPart] | None) -> str:
+    return ", ".join(map(spell, key)) if key else "All"

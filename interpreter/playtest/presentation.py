@@ -2,29 +2,37 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from itertools import groupby
-from math import ceil, gcd, log10
+from math import ceil, gcd
 
-from ..errors import listed
+from ..errors import counted, listed
 from ..link.options import spell
-from .findings import Comparison, Difference, Distribution, Estimate, Simulation, Standing
+from .findings import (
+    Comparison,
+    Difference,
+    Distribution,
+    Estimate,
+    Measured,
+    Question,
+    Simulation,
+    Standing,
+)
+from .measures import key_name
 from .summary import GROUPS, KINDS
+from .tables import (
+    Cell,
+    ResultTable,
+    bars_from_zero,
+    decimal_places,
+    estimate_text,
+    mean_text,
+    percent,
+    share_text,
+)
 
-Cell = str | Distribution  # a distribution is drawn as a small histogram
 _STRIKING = ("higher", "lower")
 _COUNTED = [title for kind, title in KINDS.items() if kind != "end"]
 _MOST_NAMED = 6
-
-
-@dataclass(frozen=True)
-class ResultTable:
-    """The first heading is the table's title, and a row's first cell is its name."""
-
-    headings: list[str]
-    rows: list[list[Cell]]
-    notes: list[str] = field(default_factory=list)
-    striking: frozenset[int] = frozenset()  # rows
 
 
 def title(found: Simulation) -> str:
@@ -36,11 +44,22 @@ def setting(found: Simulation) -> str:
     """Who played how much."""
     if not found.by_bot:
         bots = f"{found.bots[0]} in every seat"
+    elif len(found.by_bot) > len(found.bots):
+        names = listed((each.name for each in found.by_bot), "and")
+        bots = f"a round robin of {names}, in which each pair plays each seed from every seat"
+    elif found.duplicate:
+        bots = f"{listed(found.bots, 'and')} playing each seed from every seat"
     elif found.rotated:
         bots = f"{listed(found.bots, 'and')} moving on by one seat each game"
     else:
         bots = listed((f"{bot} in seat {seat}" for seat, bot in enumerate(found.bots)), "and")
-    return f"{_counted(found.games, 'game')} from seed {found.seed}, with {bots}."
+    return f"{counted(found.games, 'game')} from seed {found.seed}, with {bots}."
+
+
+def caveats(found: Simulation) -> list[str]:
+    if found.by_bot or found.bots[0] != "random":
+        return []
+    return ["Random play may mislead: `--bots trained` shows how it goes when players try."]
 
 
 def score_name(found: Simulation) -> str:
@@ -54,7 +73,8 @@ def is_one_sided(found: Simulation) -> bool:
 def standings(found: Simulation) -> list[ResultTable]:
     def table(group: str, rows: list[Standing], notes: list[str]) -> ResultTable:
         cells: list[list[Cell]] = [
-            [each.name, _share(each.wins), _share(each.draws), _mean(each.score)] for each in rows
+            [each.name, share_text(each.wins), share_text(each.draws), mean_text(each.score)]
+            for each in rows
         ]
         headings = [GROUPS[group], "Wins", "Draws", score_name(found)]
         for column, is_idle in ((2, not found.draws), (1, found.score_only)):
@@ -74,11 +94,67 @@ def standings(found: Simulation) -> list[ResultTable]:
         name = "Lost" if is_one_sided(found) else "Lost by all"
         ends.insert(0, _odd_games(name, found.lost, found.lost_share, found.first_lost_seed))
     if is_one_sided(found):
-        # Nobody draws, and roles and bots share one result.
+        # Nobody draws, and the roles and the bots of a game share one result.
         del ends[-2]
-        return [table("seat", found.by_seat, ends)]
+        met_apart = len(found.by_bot) > len(found.bots)
+        bots = [table("bot", found.by_bot, []), _pairs(found)] if met_apart else []
+        return [table("seat", found.by_seat, ends), *bots]
     tables = [table("seat", found.by_seat, ends), table("role", found.by_role, [])]
-    return [*tables, table("bot", found.by_bot, [_skill(found)])] if found.by_bot else tables
+    tables += [table("bot", found.by_bot, [_skill(found)])] if found.by_bot else []
+    return [*tables, _pairs(found)] if found.pairs else tables
+
+
+def _pairs(found: Simulation) -> ResultTable:
+    rows: list[list[Cell]] = [
+        [
+            f"{each.a} less {each.b}",
+            f"{each.games:,}",
+            mean_text(each.wins, scale=100, sign="+"),
+            mean_text(each.score, sign="+"),
+        ]
+        for each in found.pairs
+    ]
+    striking = (
+        at for at, x in enumerate(found.pairs) if _is_not_zero(x.wins) or _is_not_zero(x.score)
+    )
+    note = "These intervals hold together at 95%. Wins differ by percentage points."
+    headings = [GROUPS["pair"], "Games", "Wins", score_name(found)]
+    return ResultTable(headings, rows, [note], frozenset(striking))
+
+
+def _is_not_zero(estimate: Estimate) -> bool:
+    return (estimate.low or 0) > 0 or (estimate.high or 0) < 0
+
+
+def measured(found: Measured) -> ResultTable:
+    headings = [", ".join(found.by), "Times", "Share" if found.is_share else "Mean", ""]
+    if found.mean is None:
+        return ResultTable(headings, [], ["It was never taken."], caption=found.title)
+    groups = [(key_name(x.key), x.count, x.mean) for x in found.groups if found.by]
+    groups.append((key_name(None), found.count, found.mean))
+    drawn = bars_from_zero([mean.value for _, _, mean in groups])
+    rows: list[list[Cell]] = [
+        [name, f"{count:,}", estimate_text(mean, is_share=found.is_share), bar if found.by else ""]
+        for (name, count, mean), bar in zip(groups, drawn, strict=True)
+    ]
+    return ResultTable(headings, rows, caption=found.title)
+
+
+def answers(question: Question, most_rows: int | None = None) -> ResultTable:
+    """If there are too many, the commonest."""
+    shown, notes = question.answers, []
+    if most_rows and len(shown) > most_rows:
+        commonest = sorted(shown, key=lambda each: -each.count)[:most_rows]
+        shown = [each for each in shown if each in commonest and each.count]
+        rest = 1 - sum(each.count for each in shown) / question.count
+        others = counted(len(question.answers) - len(shown), "other answer")
+        notes.append(f"{others} came to {percent(rest)}.")
+    rows: list[list[Cell]] = [
+        [each.name, f"{each.count:,}", percent(each.share) if each.count else "never", bar]
+        for each, bar in zip(shown, bars_from_zero([x.share for x in shown]), strict=True)
+    ]
+    caption = f'"{question.prompt}", asked {counted(question.count, "time")}'
+    return ResultTable(["Answer", "Times", "Share", ""], rows, notes, caption=caption)
 
 
 def distributions(found: Simulation) -> dict[str, Distribution]:
@@ -98,7 +174,7 @@ def distributions(found: Simulation) -> dict[str, Distribution]:
 
 def game_statistics(found: Simulation) -> ResultTable:
     rows: list[list[Cell]] = [
-        [name, _mean(each.mean), f"{each.least:,}", f"{each.median:,}", f"{each.most:,}", each]
+        [name, mean_text(each.mean), f"{each.least:,}", f"{each.median:,}", f"{each.most:,}", each]
         for name, each in distributions(found).items()
     ]
     offered = dict(found.choices.counts)
@@ -109,12 +185,12 @@ def game_statistics(found: Simulation) -> ResultTable:
 
 def occurrences(found: Simulation) -> list[ResultTable]:
     def in_games(share: Estimate) -> str:
-        return "100%" if share.value == 1 else _share(share)
+        return "100%" if share.value == 1 else share_text(share)
 
     tables = []
     for kind, group in groupby(found.occurrences, lambda each: each.kind):
         rows: list[list[Cell]] = [
-            [each.name, in_games(each.games), _mean(each.per_game), str(each.first_seed)]
+            [each.name, in_games(each.games), mean_text(each.per_game), str(each.first_seed)]
             if each.count
             else [each.name, "never", "", ""]
             for each in group
@@ -127,15 +203,11 @@ def differences(found: Comparison) -> list[ResultTable]:
     tables = []
     for group, members in groupby(found.differences, lambda each: each.group):
         rows = list(members)
-        headings = [
-            f"{group}, times a game" if group in _COUNTED else group,
-            "A",
-            "B",
-            "B less A",
-            "Verdict",
-        ]
+        caption = "" if group in GROUPS.values() else group  # a measure
+        title = "" if caption else f"{group}, times a game" if group in _COUNTED else group
+        headings = [title, "A", "B", "B less A", "Verdict"]
         striking = frozenset(at for at, each in enumerate(rows) if each.verdict in _STRIKING)
-        tables.append(ResultTable(headings, [_difference(each) for each in rows], [], striking))
+        tables.append(ResultTable(headings, [*map(_difference, rows)], [], striking, caption))
     return tables
 
 
@@ -158,16 +230,19 @@ def conclusion(found: Comparison) -> list[str]:
         f"{same} the same in every game."
     ]
     for verdict in _STRIKING:
-        names = [
-            f"`{each.name}`" if each.group in KINDS.values() else each.name
-            for each in striking
-            if each.verdict == verdict
-        ]
+        names = [_named(each, found) for each in striking if each.verdict == verdict]
         if len(names) > _MOST_NAMED:
             names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
         if names:
             lines.append(f"{verdict.capitalize()} in B: {listed(names, 'and')}.")
     return lines
+
+
+def _named(row: Difference, found: Comparison) -> str:
+    for each in found.a.measures:
+        if each.title == row.group:
+            return f"`{each.expression}`" + f" ({row.name})" * bool(each.by)
+    return f"`{row.name}`" if row.group in KINDS.values() else row.name
 
 
 def bars(distributions: Sequence[Distribution], most_bars: int) -> tuple[int, int]:
@@ -178,54 +253,24 @@ def bars(distributions: Sequence[Distribution], most_bars: int) -> tuple[int, in
     return step, step * ceil(((max(values) - least) // step + 1) / most_bars)
 
 
-def percent(share: float, places: int = 1) -> str:
-    """With more places where that keeps a rare thing from reading as never or always."""
-    nearest = min(share, 1 - share)
-    if nearest > 0:
-        places = max(places, ceil(-log10(100 * nearest)))
-    return f"{100 * share:.{places if nearest else 0}f}%"
-
-
-def _places(estimate: Estimate, scale: int = 1) -> int:
-    """As many decimal places as the interval bears out."""
-    if estimate.low is None or estimate.high is None or estimate.low == estimate.high:
-        return 0 if (scale * estimate.value).is_integer() else 2
-    return max(0, ceil(-log10(scale * (estimate.high - estimate.low) / 2 / 3)))
-
-
-def _share(estimate: Estimate) -> str:
-    assert estimate.low is not None and estimate.high is not None
-    places = _places(estimate, 100)
-    interval = f"{100 * estimate.low:.{places}f}–{100 * estimate.high:.{places}f}"
-    return f"{percent(estimate.value, places)} ({interval})"
-
-
-def _mean(estimate: Estimate, *, scale: int = 1, sign: str = "") -> str:
-    places = _places(estimate, scale)
-    value = f"{scale * estimate.value:{sign}z,.{places}f}"
-    if estimate.high is None or estimate.high == estimate.low:
-        return value
-    return f"{value} ± {scale * (estimate.high - estimate.value):,.{places}f}"
-
-
 def _difference(row: Difference) -> list[Cell]:
     scale, unit = (100, "%") if row.is_share else (1, "")
     change = row.change if row.verdict != "same" else None
-    places = _places(change, scale) if change else 1 if row.is_share else 2
+    places = decimal_places(change, scale) if change else 1 if row.is_share else 2
 
     def shown(value: float | None) -> str:
         if value is None:
             return ""
         return f"{scale * value:z,.{places if change or value % 1 else 0}f}{unit}"
 
-    difference = _mean(change, scale=scale, sign="+") if change else ""
+    difference = mean_text(change, scale=scale, sign="+") if change else ""
     return [row.name, shown(row.a), shown(row.b), difference, row.verdict]
 
 
 def _odd_games(name: str, count: int, share: Estimate, seed: int | None) -> str:
     if not count:
         return f"{name}: none."
-    return f"{name}: {_counted(count, 'game')}, {_share(share)}. The first has seed {seed}."
+    return f"{name}: {counted(count, 'game')}, {share_text(share)}. The first has seed {seed}."
 
 
 def _skill(found: Simulation) -> str:
@@ -233,13 +278,13 @@ def _skill(found: Simulation) -> str:
     worst, best = ranked[0], ranked[-1]
     even = sum(found.wins) / len(found.wins) / found.games
     apart = (worst.wins.high or 1) < (best.wins.low or 0)
+    for pair in found.pairs:
+        if {pair.a, pair.b} == {best.name, worst.name}:
+            apart = _is_not_zero(pair.wins)
+    moved = found.rotated or found.duplicate
     return (
         f"{'Skill counts' if apart else 'Within noise'}: {best.name} wins "
         f"{percent(best.wins.value)} of its games and {worst.name} {percent(worst.wins.value)}, "
         f"where equals would each win {percent(even)}."
-        + ("" if found.rotated else " The bots kept their seats, which may play a part.")
+        + ("" if moved else " The bots kept their seats, which may play a part.")
     )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -1,17 +1,17 @@
-"""Split a run into ranges of games, have workers play them, and take the results in order."""
+"""Split a run into ranges of rounds, have workers play them, and take the results in order."""
 
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol, TypeVar
 
 from ..native.halt import Halt
-from ..native.results import room
-from . import csv_rows
 from .matchup import Matchup
-from .measures import measure
-from .totals import Measurements, Totals
+
+FoundT = TypeVar("FoundT")
+# What a worker makes of some rounds. It depends on them alone, so it can be done again elsewhere.
+Work = Callable[[Sequence[Matchup], range, Halt], FoundT]
 
 _SECONDS_PER_RANGE = 0.25
 _FIRST_NATIVE_RANGE = 256
@@ -21,20 +21,20 @@ _RANGES_PER_WORKER = 2  # under way at a time, which bounds the memory
 
 @dataclass(frozen=True)
 class RangeTask:
-    matchups: tuple[Matchup, ...]
-    numbers: range
-    with_rows: bool
+    matchups: Sequence[Matchup]
+    rounds: range
+    work: Work[Any]
 
 
 @dataclass(frozen=True)
 class RangeResult:
-    totals: Totals
-    rows: str
+    rounds: range
+    found: Any
     seconds: float
 
 
 class PendingResult(Protocol):
-    def result(self) -> RangeResult: ...
+    def result(self, timeout: float | None = None) -> RangeResult: ...
 
 
 @dataclass(frozen=True)
@@ -44,33 +44,39 @@ class Workers:
 
 
 def play(task: RangeTask, halt: Halt | None = None) -> RangeResult:
-    """What a worker does. It depends on the task alone, so it can be done again elsewhere."""
-    began, totals, lines = time.perf_counter(), Totals(), []
-    size = min(room(matchup.program) for matchup in task.matchups)
-    for first in range(0, len(task.numbers), size):
-        numbers, measured = task.numbers[first : first + size], []
-        for matchup in task.matchups:
-            results = matchup.play(numbers, halt or Halt())
-            measured.append(Measurements(measure(matchup, numbers, results), results.choices))
-            if task.with_rows:
-                lines.append(csv_rows.rows(matchup, numbers, results, measured[-1].measures))
-        totals.add(numbers, measured)
-    return RangeResult(totals, "".join(lines), time.perf_counter() - began)
+    began = time.perf_counter()
+    found = task.work(task.matchups, task.rounds, halt or Halt())
+    return RangeResult(task.rounds, found, time.perf_counter() - began)
 
 
 def play_in_ranges(
-    matchups: tuple[Matchup, ...], games: int, with_rows: bool, workers: Workers
-) -> Iterator[RangeResult]:
-    """Ranges grow to a steady length in time, and shrink at the end so that no worker idles."""
-    waiting, under_way = range(games), deque[PendingResult]()
-    size = _FIRST_NATIVE_RANGE if all(matchup.is_batched for matchup in matchups) else 1
-    most_under_way = _RANGES_PER_WORKER * workers.count
+    matchups: Sequence[Matchup],
+    rounds: int,
+    work: Work[FoundT],
+    workers: Workers,
+    deadline: float | None,
+) -> Iterator[tuple[range, FoundT]]:
+    """Ranges grow to a steady length in time, and shrink at the end so that no worker idles.
+
+    Once the first is over, none is waited for past the deadline, which is by `time.monotonic`.
+    """
+    waiting, under_way = range(rounds), deque[PendingResult]()
+    is_light = deadline is None and all(x.is_batched and not x.measures for x in matchups)
+    size = _FIRST_NATIVE_RANGE if is_light else 1
+    most_under_way, timeout = _RANGES_PER_WORKER * workers.count, None
     while waiting or under_way:
         while waiting and len(under_way) < most_under_way:
             count = min(size, max(len(waiting) // workers.count, size // _MOST_GROWTH, 1))
-            under_way.append(workers.submit(RangeTask(matchups, waiting[:count], with_rows)))
+            under_way.append(workers.submit(RangeTask(matchups, waiting[:count], work)))
             waiting = waiting[count:]
-        played = under_way.popleft().result()
+        try:
+            played = under_way.popleft().result(timeout)
+        except TimeoutError:
+            if deadline is None or time.monotonic() < deadline - _SECONDS_PER_RANGE:
+                raise  # a bot's own
+            return
         growth = _SECONDS_PER_RANGE / max(played.seconds, _SECONDS_PER_RANGE / _MOST_GROWTH)
-        size = max(1, int(played.totals.games * growth))
-        yield played
+        size = max(1, int(len(played.rounds) * growth))
+        yield played.rounds, played.found
+        if deadline is not None and (timeout := deadline - time.monotonic()) <= 0:
+            return

@@ -1,118 +1,191 @@
-"""`simulate` and `compare`."""
+"""`simulate`, `compare`, `sweep` and `find`."""
 
 import operator
 import os
-from collections.abc import Callable, Sequence
-from typing import TextIO
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import Any, TextIO, TypeVar, Unpack
 
-from ..api.game import Game, load
-from ..api.trajectory import match_seed
-from ..bots import Bot, make_bots
-from ..bots.registry import specs_by_seat
+from .. import limits
+from ..api.compiled import compiled_game
+from ..api.game import Game, from_bundle, load
 from ..errors import SetupError
-from ..native.choice import Engine, check_engine
+from ..interrupts import uninterrupted
+from ..link.options import OptionValue
 from . import csv_rows, summary
-from .findings import Comparison, Simulation
-from .matchup import Matchup
-from .ranges import play_in_ranges
+from .findings import Comparison, FoundDeal, Search, Simulation, Sweep
+from .grouping import check_groups
+from .measures import Measure, check_condition, query_of, title
+from .plan import Plan, RunOptions
 from .totals import Totals
-from .workers import start_workers
+from .work import Counting, Finding
 
-MOST_GAMES = 10**12
-MOST_JOBS = 1024
-_FEWEST_TO_COMPILE_FOR = 10  # games of random play
+USUAL_GAMES = 10_000
+USUAL_GAMES_TO_SEARCH = 100_000
+USUAL_FINDS = 5
 
 GameOrName = Game | str | os.PathLike[str]
-Bots = str | Sequence[str | Bot]
+Measures = str | Measure | Iterable[str | Measure]
+ResultT = TypeVar("ResultT")
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C came after some games were over. `found` is what a run of just those would give."""
+
+    def __init__(self, found: Any) -> None:
+        self.found = found
 
 
 def simulate(
     game: GameOrName,
-    n: int = 10_000,
+    n: int | None = None,
     *,
-    seed: int | None = None,
-    bots: Bots = "random",
-    rotate: bool = False,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    engine: Engine = "auto",
+    measures: Measures = (),
     csv: TextIO | None = None,
-    progress: Callable[[int], object] | None = None,
+    deals_csv: TextIO | None = None,
+    **options: Unpack[RunOptions],
 ) -> Simulation:
     """Play `n` games. The findings depend on the seed, never on the jobs, cluster or engine.
 
-    `csv` is given a row for each game, and `progress` is told how many games are over so far.
+    `csv` is given a row for each game, and `deals_csv` one for each deal.
     """
-    matchups = _matchups([game], n, seed, bots, rotate, engine)
-    return summary.simulation(_run(matchups, n, jobs, cluster, csv, progress), matchups[0])
+    plan = _plan([_loaded(game)], measures, n, options)
+    (matchup,) = plan.matchups
+    return _count(plan, lambda totals: summary.simulation(totals, matchup), False, csv, deals_csv)
 
 
 def compare(
     a: GameOrName,
     b: GameOrName,
-    n: int = 10_000,
+    n: int | None = None,
     *,
-    seed: int | None = None,
-    bots: Bots = "random",
-    rotate: bool = False,
-    jobs: int | None = None,
-    cluster: str | None = None,
-    engine: Engine = "auto",
-    progress: Callable[[int], object] | None = None,
+    measures: Measures = (),
+    **options: Unpack[RunOptions],
 ) -> Comparison:
     """Play `n` games of each on the same seeds, and tell what differs by more than noise."""
-    matchups = _matchups([a, b], n, seed, bots, rotate, engine)
-    return summary.comparison(_run(matchups, n, jobs, cluster, None, progress), *matchups)
+    plan = _plan([_loaded(a), _loaded(b)], measures, n, options)
+    return _count(plan, lambda totals: summary.comparison(totals, *plan.matchups), paired=True)
 
 
-def _matchups(
-    given: list[GameOrName], n: int, seed: int | None, bots: Bots, rotate: bool, engine: Engine
-) -> tuple[Matchup, ...]:
-    check_engine(engine)
-    if not 1 <= operator.index(n) <= MOST_GAMES:
-        raise SetupError(f"The number of games must be from 1 to {MOST_GAMES:,}, not {n}.")
-    games = [each if isinstance(each, Game) else load(each) for each in given]
-    seed = match_seed(seed)
-    matchups = []
+def sweep(
+    game: GameOrName,
+    option: str,
+    values: Iterable[OptionValue],
+    n: int | None = None,
+    *,
+    measures: Measures = (),
+    **options: Unpack[RunOptions],
+) -> Sweep:
+    """Play `n` games on the same seeds for each value of an option."""
+    base, wanted = compiled_game(_loaded(game)), list(islice(values, limits.SWEPT_VALUES + 1))
+    if not 1 <= len(wanted) <= limits.SWEPT_VALUES:
+        raise SetupError(f"A sweep takes from 1 to {limits.SWEPT_VALUES} values.")
+    games = [from_bundle(base.book.bundle, {**base.options, option: each}) for each in wanted]
+    plan = _plan(games, measures, n, options)
+
+    def summarised(totals: Totals) -> Sweep:
+        return Sweep(
+            option=option,
+            values=[each.options.get(option, each.players) for each in games],
+            games=totals.rounds * plan.games_per_round,
+            seed=plan.matchups[0].seed,
+            simulations=[summary.simulation(totals, x, at) for at, x in enumerate(plan.matchups)],
+        )
+
+    return _count(plan, summarised)
+
+
+def find(
+    game: GameOrName,
+    condition: str,
+    n: int | None = None,
+    *,
+    count: int = USUAL_FINDS,
+    **options: Unpack[RunOptions],
+) -> Search:
+    """The first `count` games, of `n` at most, in which the condition holds as a deal ends."""
+    if operator.index(count) < 1:
+        raise SetupError(f"The number of games to find must be 1 or more, not {count}.")
+    loaded = _loaded(game)
+    check_condition(loaded, condition)
+    plan = Plan([loaded], (Measure(condition),), n, USUAL_GAMES_TO_SEARCH, **options)
+    (matchup,), games, deals = plan.matchups, 0, dict[int, int]()
+
+    def summarised() -> Search:
+        first = list(deals.items())[:count]
+        return Search(
+            title=loaded.title,
+            options=loaded.options,
+            condition=condition,
+            games=first[-1][0] + 1 if len(first) == count else games,
+            seed=matchup.seed,
+            found=[
+                FoundDeal(seed=matchup.seed_of(at), deal=deal, bots=matchup.seating.names_in(at))
+                for at, deal in first
+            ],
+        )
+
+    try:
+        with plan.running(Finding(count)) as ranges:
+            for rounds, (found, error) in ranges:
+                games, deals = matchup.games_of(rounds).stop, deals | found
+                if len(deals) >= count:
+                    break
+                if error:
+                    raise error
+    except KeyboardInterrupt as stop:
+        if not games:
+            raise
+        raise Interrupted(summarised()) from stop
+    return summarised()
+
+
+def _loaded(game: GameOrName) -> Game:
+    return game if isinstance(game, Game) else load(game)
+
+
+def _plan(games: Sequence[Game], given: Measures, n: int | None, options: RunOptions) -> Plan:
+    each = [given] if isinstance(given, str | Measure) else given
+    measures = tuple(Measure(one) if isinstance(one, str) else one for one in each)
     for game in games:
-        seated = tuple(specs_by_seat(bots, game.players))
-        make_bots(seated, game.players)  # so that a wrong name is told before any work
-        if engine == "auto" and n < _FEWEST_TO_COMPILE_FOR and all(b == "random" for b in seated):
-            engine = "python"
-        names = tuple(bot if isinstance(bot, str) else type(bot).__name__ for bot in seated)
-        matchups.append(Matchup(game, seated, names, n, seed, rotate, engine))
-    return tuple(matchups)
+        for measure in measures:
+            query_of(game, measure)  # so that a wrong one is told before any work
+    return Plan(games, measures, n, USUAL_GAMES, **options)
 
 
-def _run(
-    matchups: tuple[Matchup, ...],
-    n: int,
-    jobs: int | None,
-    cluster: str | None,
-    csv: TextIO | None,
-    progress: Callable[[int], object] | None,
-) -> Totals:
-    if jobs is not None and cluster is not None:
-        raise SetupError("A cluster has its own workers: name either the jobs or the cluster.")
-    if jobs is None:
-        jobs = _cores() if n >= _FEWEST_TO_COMPILE_FOR else 1
-    if not 1 <= operator.index(jobs) <= MOST_JOBS:
-        raise SetupError(f"The number of jobs must be from 1 to {MOST_JOBS:,}, not {jobs}.")
-    totals = Totals()
-    with start_workers(matchups, min(jobs, n), cluster) as workers:
-        if csv is not None:
-            csv.write(csv_rows.heading(matchups[0]))
-        for played in play_in_ranges(matchups, n, csv is not None, workers):
-            totals.merge(played.totals)
-            if csv is not None:
-                csv.write(played.rows)
-            if progress is not None:
-                progress(totals.games)
-    return totals
+def _count(
+    plan: Plan,
+    summarised: Callable[[Totals], ResultT],
+    paired: bool = False,
+    csv: TextIO | None = None,
+    deals_csv: TextIO | None = None,
+) -> ResultT:
+    first, totals = plan.matchups[0], Totals(paired)
+    deal_heading = "" if deals_csv is None else csv_rows.deal_heading(first)
+
+    def write(game_rows: Iterable[str], deal_rows: Iterable[str]) -> None:
+        for file, rows in ((csv, game_rows), (deals_csv, deal_rows)):
+            if file is not None:
+                file.write("".join(rows))
+
+    try:
+        with plan.running(Counting(paired, csv is not None, deals_csv is not None)) as ranges:
+            write([csv_rows.game_heading(first)], [deal_heading])
+            for _, counts in ranges:
+                with uninterrupted():  # so that the totals and the rows are of the same games
+                    totals.merge(counts.totals)
+                    write(counts.game_rows, counts.deal_rows)
+                _check_groups(totals, first.measures)
+    except KeyboardInterrupt as stop:
+        if not totals.rounds:
+            raise
+        raise Interrupted(summarised(totals)) from stop
+    return summarised(totals)
 
 
-def _cores() -> int:
-    """Those that this process may use, in a container too."""
-    from loky import cpu_count
-
-    return min(int(cpu_count()), MOST_JOBS)
+def _check_groups(totals: Totals, measures: Sequence[Measure]) -> None:
+    groups = Counter((name.subject, term) for name, term in totals.sums if name.key)
+    for measure in measures:
+        subject = title(measure)
+        check_groups(measure, max((n for (x, _), n in groups.items() if x == subject), default=0))

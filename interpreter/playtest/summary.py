@@ -5,20 +5,26 @@ from itertools import accumulate
 from ..api.compiled import compiled_game
 from ..api.record import portable_names
 from ..machine.program import Program
-from . import measures
+from . import intervals, metrics
 from .findings import (
     Comparison,
     Difference,
     Distribution,
     Estimate,
+    Group,
+    Measured,
     Occurrence,
+    Pair,
     Simulation,
     Standing,
     Verdict,
 )
-from .intervals import RISK, estimate, paired_change
+from .grouping import key_of
+from .intervals import RISK
 from .matchup import Matchup
-from .measures import MeasureKey
+from .measures import Measure, key_name, key_order, query_of, title
+from .metrics import MetricKey
+from .questions import questions
 from .totals import Totals
 
 KINDS = {
@@ -29,32 +35,42 @@ KINDS = {
     "announcement": "Announcements",
     "row": "Table rows",
 }
-GROUPS = {"seat": "By seat", "role": "By role", "bot": "By bot", "game": "A game", **KINDS}
+GROUPS = {
+    "measure": "Measures",
+    "seat": "By seat",
+    "role": "By role",
+    "bot": "By bot",
+    "pair": "By pair",
+    "game": "A game",
+    **KINDS,
+}
 
 
 def simulation(totals: Totals, matchup: Matchup, place: int = 0) -> Simulation:
     """About the matchup in that place."""
     game, program, layout = matchup.game, matchup.program, matchup.program.layout
-    sides = measures.seat_names(layout)
+    seating = matchup.seating
+    sides = metrics.seat_names(layout)
     seats = [sides[seat % layout.sides] for seat in range(layout.players)]
     sources = compiled_game(game).book.bundle.sources
     file_names = portable_names([source.name for source in sources])
 
-    def total(name: MeasureKey) -> int:
+    def total(name: MetricKey) -> int:
         return totals.sums[name, (place, 0)]
 
-    def mean(name: MeasureKey) -> Estimate:
+    def mean(name: MetricKey) -> Estimate:
+        estimate = intervals.clustered if seating.games_per_seed > 1 else intervals.estimate
         return estimate(totals, name, place)
 
-    def first_seed(name: MeasureKey) -> int | None:
+    def first_seed(name: MetricKey) -> int | None:
         number = totals.firsts.get((name, place))
         return None if number is None else matchup.seed_of(number)
 
     def standing(group: str, name: str) -> Standing:
-        found = {what: mean(MeasureKey(group, name, what)) for what in ("wins", "draws", "score")}
+        found = {what: mean(MetricKey(group, name, what)) for what in ("wins", "draws", "score")}
         return Standing(name=name, **found)
 
-    def distribution(name: MeasureKey) -> Distribution:
+    def distribution(name: MetricKey) -> Distribution:
         counts = sorted(totals.histograms[name, place].items())
         values = [value for value, _ in counts] or [0]
         so_far = list(accumulate(count for _, count in counts))
@@ -65,7 +81,7 @@ def simulation(totals: Totals, matchup: Matchup, place: int = 0) -> Simulation:
 
     def occurrence(number: int) -> Occurrence:
         tally = program.tallies[number]
-        times, games = (MeasureKey(tally.kind, tally.name, what) for what in ("times", "games"))
+        times, games = (MetricKey(tally.kind, tally.name, what) for what in ("times", "games"))
         return Occurrence(
             kind=tally.kind,
             name=tally.name,
@@ -77,39 +93,89 @@ def simulation(totals: Totals, matchup: Matchup, place: int = 0) -> Simulation:
             first_seed=first_seed(games),
         )
 
-    occurrences = [occurrence(numbers[0]) for numbers in measures.tally_numbers(program).values()]
+    def pair(bots: tuple[int, int], meetings: list[int]) -> Pair:
+        name, risk = metrics.pair_name(seating, bots), RISK / len(seating.pairs) / 2
+        wins, score = (
+            intervals.mean(totals, MetricKey("pair", name, what), place, risk)
+            for what in ("wins", "score")
+        )
+        a, b = (seating.names[each] for each in bots)
+        return Pair(a=a, b=b, games=totals.rounds * len(meetings), wins=wins, score=score)
+
+    occurrences = [occurrence(numbers[0]) for numbers in metrics.tally_numbers(program).values()]
     return Simulation(
         title=game.title,
         options=game.options,
-        games=totals.games,
+        games=totals.rounds * seating.games_per_seed,
         seed=matchup.seed,
-        bots=list(matchup.names),
-        rotated=matchup.rotated,
-        wins=[total(MeasureKey("seat", seat, "wins")) for seat in seats],
-        draws=total(measures.DRAWN),
-        unfinished=total(measures.UNFINISHED),
-        mean_scores=[mean(MeasureKey("seat", seat, "score")).value for seat in seats],
+        bots=seating.names_in(0),
+        rotated=seating.rotated,
+        wins=[total(MetricKey("seat", seat, "wins")) for seat in seats],
+        draws=total(metrics.DRAWN),
+        unfinished=total(metrics.UNFINISHED),
+        mean_scores=[mean(MetricKey("seat", seat, "score")).value for seat in seats],
         score_label=next(each.label for each in program.values if each.role == "score"),
         lowest_wins=program.lowest_wins,
-        drawn_share=mean(measures.DRAWN),
-        unfinished_share=mean(measures.UNFINISHED),
-        first_drawn_seed=first_seed(measures.DRAWN),
-        first_unfinished_seed=first_seed(measures.UNFINISHED),
+        drawn_share=mean(metrics.DRAWN),
+        unfinished_share=mean(metrics.UNFINISHED),
+        first_drawn_seed=first_seed(metrics.DRAWN),
+        first_unfinished_seed=first_seed(metrics.UNFINISHED),
         by_seat=[standing("seat", name) for name in sides],
-        by_role=[standing("role", name) for name in measures.role_names(layout)],
-        by_bot=[standing("bot", name) for name in measures.bot_names(matchup)],
-        scores=[distribution(MeasureKey("seat", name, "score")) for name in sides],
-        margin=distribution(measures.MARGIN),
-        deals=distribution(measures.DEALS),
-        decisions=distribution(measures.DECISIONS),
-        choices=distribution(measures.CHOICES),
-        lead_changes=distribution(measures.LEAD_CHANGES),
+        by_role=[standing("role", name) for name in metrics.role_names(layout)],
+        by_bot=[standing("bot", name) for name in metrics.bot_names(seating)],
+        scores=[distribution(MetricKey("seat", name, "score")) for name in sides],
+        margin=distribution(metrics.MARGIN),
+        deals=distribution(metrics.DEALS),
+        decisions=distribution(metrics.DECISIONS),
+        choices=distribution(metrics.CHOICES),
+        lead_changes=distribution(metrics.LEAD_CHANGES),
         occurrences=sorted(occurrences, key=lambda each: list(KINDS).index(each.kind)),
-        lost=total(measures.LOST),
-        lost_share=mean(measures.LOST) if measures.can_all_lose(program) else None,
-        first_lost_seed=first_seed(measures.LOST),
+        lost=total(metrics.LOST),
+        lost_share=mean(metrics.LOST) if metrics.can_all_lose(program) else None,
+        first_lost_seed=first_seed(metrics.LOST),
         score_only=_is_score_only(program),
+        duplicate=seating.duplicate,
+        pairs=[pair(*each) for each in seating.pairs.items()],
+        measures=[_measured(totals, matchup, each, place) for each in matchup.measures],
+        questions=questions(program, totals.histograms[metrics.ANSWERS, place], file_names),
     )
+
+
+def _measured(totals: Totals, matchup: Matchup, measure: Measure, place: int) -> Measured:
+    whole = key_of(measure, query_of(matchup.game, measure))
+
+    def count(name: MetricKey) -> int:
+        return totals.sums[name, (place, 1)]
+
+    return Measured(
+        title=whole.subject,
+        expression=measure.expression,
+        per=measure.per,
+        by=list(measure.by),
+        when=list(measure.when),
+        at=measure.at,
+        is_share=whole.is_share,
+        count=count(whole),
+        mean=intervals.clustered(totals, whole, place) if count(whole) else None,
+        groups=[
+            Group(key=list(x.key or ()), count=count(x), mean=intervals.clustered(totals, x, place))
+            for x in _groups(totals, matchup, measure)
+            if count(x)
+        ],
+    )
+
+
+def _groups(totals: Totals, matchup: Matchup, measure: Measure) -> list[MetricKey]:
+    """Those that came up in any matchup, in order."""
+    layout, types = matchup.program.layout, query_of(matchup.game, measure).types[1:]
+
+    def order(name: MetricKey) -> tuple[list[tuple[int, int, str]], str]:
+        parts = zip(types, name.key or (), strict=True)
+        return [key_order(layout, *each) for each in parts], name.what
+
+    subject = title(measure)
+    found = {x for x, _ in totals.sums if x.subject == subject and x.key is not None}
+    return sorted(found, key=order)
 
 
 def _is_score_only(program: Program) -> bool:
@@ -118,7 +184,11 @@ def _is_score_only(program: Program) -> bool:
 
 def comparison(totals: Totals, a: Matchup, b: Matchup) -> Comparison:
     taken = [{name: None for name, term in totals.sums if term[0] == place} for place in (0, 1)]
-    names = sorted(
+    names = []
+    for measure in a.measures:
+        groups = _groups(totals, a, measure)
+        names += [*groups, *dict.fromkeys(x._replace(key=None) for x in groups if measure.by)]
+    names += sorted(
         (name for name in taken[0] | taken[1] if _is_compared(name, a.program, b.program)),
         key=lambda name: list(GROUPS).index(name.group),
     )
@@ -127,13 +197,13 @@ def comparison(totals: Totals, a: Matchup, b: Matchup) -> Comparison:
     differences = []
     for name in names:
         in_a, in_b = (
-            estimate(totals, name, place).value if name in taken[place] else None
+            intervals.value_of(totals, name, place) if name in taken[place] else None
             for place in (0, 1)
         )
-        change = None if None in (in_a, in_b) else paired_change(totals, name, risk)
+        change = None if None in (in_a, in_b) else intervals.paired_change(totals, name, risk)
         differences.append(
             Difference(
-                group=GROUPS[name.group],
+                group=name.subject if name.group == "measure" else GROUPS[name.group],
                 name=_label(name),
                 is_share=name.is_share,
                 a=in_a,
@@ -146,27 +216,27 @@ def comparison(totals: Totals, a: Matchup, b: Matchup) -> Comparison:
                 else "only in B",
             )
         )
-    return Comparison(
-        games=totals.games,
-        seed=a.seed,
-        a=simulation(totals, a, 0),
-        b=simulation(totals, b, 1),
-        differences=differences,
-    )
+    one, other = simulation(totals, a, 0), simulation(totals, b, 1)
+    games = max(one.games, other.games)
+    return Comparison(games=games, seed=a.seed, a=one, b=other, differences=differences)
 
 
-def _is_compared(name: MeasureKey, *programs: Program) -> bool:
+def _is_compared(name: MetricKey, *programs: Program) -> bool:
     """An ending comes once at most, so it is told as a share; other tallies are told as means."""
+    if name.group == "measure":
+        return False
     if name.group in KINDS:
         return name.is_share == (name.group == "end")
     if all(program.layout.sides == 1 for program in programs) and (
-        name.group == "role" or name in (measures.DRAWN, measures.MARGIN, measures.LEAD_CHANGES)
+        name.group == "role" or name in (metrics.DRAWN, metrics.MARGIN, metrics.LEAD_CHANGES)
     ):
         return False
     return name.what != "draws" and not (name.what == "wins" and all(map(_is_score_only, programs)))
 
 
-def _label(name: MeasureKey) -> str:
+def _label(name: MetricKey) -> str:
+    if name.group == "measure":
+        return key_name(name.key)
     return f"{name.subject} {name.what}" if name.what in ("wins", "score") else name.subject
 
 

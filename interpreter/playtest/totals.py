@@ -1,14 +1,25 @@
 """Sums over games. They are whole numbers, so ranges of games merge exactly in any order."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
 
-from .measures import CHOICES, DEALS, DECISIONS, LEAD_CHANGES, MARGIN, Measure, MeasureKey, PerGame
+from ..native.results import Results
+from .metrics import (
+    ANSWERS,
+    CHOICES,
+    DEALS,
+    DECISIONS,
+    LEAD_CHANGES,
+    MARGIN,
+    Metric,
+    MetricKey,
+    PerGame,
+)
 
 _DIGITS = 4  # histograms keep so many of a value, which bounds their size
 _WITH_HISTOGRAMS = (MARGIN, DEALS, DECISIONS, LEAD_CHANGES)
@@ -16,27 +27,32 @@ _WITH_HISTOGRAMS = (MARGIN, DEALS, DECISIONS, LEAD_CHANGES)
 Term = tuple[int, int]  # a matchup, and one of the arrays of its measure
 
 
-class Measurements(NamedTuple):
+class Counted(NamedTuple):
     """One matchup's games of a range."""
 
-    measures: dict[MeasureKey, Measure]
-    choices: PerGame  # decisions by their number of legal moves
+    games: range
+    metrics: dict[MetricKey, Metric]
+    results: Results
 
 
 @dataclass
 class Totals:
-    games: int = 0
-    sums: Counter[tuple[MeasureKey, Term]] = field(default_factory=Counter)
-    products: Counter[tuple[MeasureKey, Term, Term]] = field(default_factory=Counter)
-    histograms: defaultdict[tuple[MeasureKey, int], Counter[int]] = field(
+    """Rounds are independent, and the games of one round are not, so the products are by round.
+
+    Those across matchups are kept only if they are `paired`.
+    """
+
+    paired: bool = False
+    rounds: int = 0
+    sums: Counter[tuple[MetricKey, Term]] = field(default_factory=Counter)
+    products: Counter[tuple[MetricKey, Term, Term]] = field(default_factory=Counter)
+    histograms: defaultdict[tuple[MetricKey, int], Counter[int]] = field(
         default_factory=lambda: defaultdict(Counter)
     )
-    firsts: dict[tuple[MeasureKey, int], int] = field(
-        default_factory=dict
-    )  # a game in which it was so
+    firsts: dict[tuple[MetricKey, int], int] = field(default_factory=dict)  # a game where it was so
 
     def merge(self, other: "Totals") -> None:
-        self.games += other.games
+        self.rounds += other.rounds
         self.sums.update(other.sums)
         self.products.update(other.products)
         for key, counts in other.histograms.items():
@@ -44,31 +60,41 @@ class Totals:
         for key, number in other.firsts.items():
             self._found(key, number)
 
-    def add(self, numbers: range, measured: Sequence[Measurements]) -> None:
-        """Add those games, as each matchup played them."""
-        self.games += len(numbers)
-        terms: defaultdict[MeasureKey, dict[Term, _Series]] = defaultdict(dict)
-        for matchup, (measures, choices) in enumerate(measured):
-            self.histograms[CHOICES, matchup].update(_counted(choices, 0))
-            for name, arrays in measures.items():
-                terms[name] |= {(matchup, part): _series(each) for part, each in enumerate(arrays)}
-                series = terms[name][matchup, 0]
+    def add(self, rounds: int, counted: Iterable[Counted]) -> None:
+        """Add so many rounds, as each matchup played them."""
+        self.rounds += rounds
+        terms: defaultdict[MetricKey, dict[Term, _Series]] = defaultdict(dict)
+        for matchup, (games, metrics, results) in enumerate(counted):
+            self.histograms[CHOICES, matchup].update(_counted(results.choices, 0))
+            self.histograms[ANSWERS, matchup].update(_counted(results.answers, 0))
+            for name, arrays in metrics.items():
+                parts = [_series(each) for each in arrays]
                 if name in _WITH_HISTOGRAMS or (name.group, name.what) == ("seat", "score"):
-                    self.histograms[name, matchup].update(_histogram(series))
-                if name.what == "games" and series.total:
-                    self._found((name, matchup), numbers[int(series.values.argmax())])
+                    self.histograms[name, matchup].update(_histogram(parts[0]))
+                if name.what == "games" and parts[0].total:
+                    self._found((name, matchup), games[int(arrays[0].argmax())])
+                if len(games) > rounds:  # a mean of games becomes a ratio of rounds
+                    ratio = (*arrays, np.ones(len(games), np.int64))[:2]
+                    parts = [_series(each.reshape(rounds, -1).sum(axis=1)) for each in ratio]
+                terms[name] |= {(matchup, at): each for at, each in enumerate(parts)}
+            if not self.paired:
+                self._add_terms(terms)
+                terms.clear()
+        self._add_terms(terms)
+
+    def _add_terms(self, terms: Mapping[MetricKey, dict[Term, "_Series"]]) -> None:
         for name, each in terms.items():
             for term, series in each.items():
                 self.sums[name, term] += series.total
             for one, other in combinations_with_replacement(each, 2):
                 self.products[name, one, other] += _product(each[one], each[other])
 
-    def _found(self, key: tuple[MeasureKey, int], number: int) -> None:
+    def _found(self, key: tuple[MetricKey, int], number: int) -> None:
         self.firsts[key] = min(number, self.firsts.get(key, number))
 
 
 class _Series(NamedTuple):
-    """Most measures are flags or never vary, and knowing that saves passes over them."""
+    """Most metrics are flags or never vary, and knowing that saves passes over them."""
 
     values: PerGame
     least: int
@@ -89,7 +115,7 @@ def _product(one: _Series, other: _Series) -> int:
         return one.least * other.total
     if one is other and (one.least, one.most) == (0, 1):
         return one.total
-    if one.values.dtype == bool:
+    if one.values.dtype == other.values.dtype == bool:
         return int(np.count_nonzero(one.values & other.values))
     if max(one.most, -one.least) * max(other.most, -other.least) * len(one.values) >= 2**63:
         return int(one.values.astype(object) @ other.values.astype(object))

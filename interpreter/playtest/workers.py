@@ -4,14 +4,17 @@ import os
 import signal
 import threading
 from collections.abc import Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, CancelledError, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from dataclasses import dataclass
 from multiprocessing.connection import Connection, Pipe, wait
 from pickle import PicklingError
 
 from ..errors import AdutError, SetupError
 from ..native.halt import Halt
+from .evaluation import routine
 from .matchup import Matchup
+from .measures import query_of
 from .ranges import RangeResult, RangeTask, Workers, play
 
 
@@ -23,18 +26,31 @@ def start_workers(
 
         return cluster_workers(cluster, matchups)
     if not all(matchup.is_batched for matchup in matchups):
-        return nullcontext(Workers(_here, 1)) if jobs == 1 else _processes(jobs)
-    from ..native.compiled import compiled
-
-    for matchup in matchups:
-        compiled(matchup.program).batch(matchup.games)  # once, not in each thread
+        return nullcontext(Workers(_Here, 1)) if jobs == 1 else _processes(jobs)
+    for matchup in matchups:  # compiled once, not in each thread
+        matchup.batch()
+        for measure in matchup.measures:
+            routine(query_of(matchup.game, measure), matchup.program)
     return _threads(jobs)
 
 
-def _here(task: RangeTask) -> Future[RangeResult]:
-    done: Future[RangeResult] = Future()
-    done.set_result(play(task))
-    return done
+@dataclass(frozen=True)
+class _Here:
+    """Played in this thread when its result is wanted, so a user's bot meets no other."""
+
+    task: RangeTask
+
+    def result(self, timeout: float | None = None) -> RangeResult:
+        halt = Halt()
+        timer = threading.Timer(timeout or 0, halt.set)
+        if timeout is not None:
+            timer.start()
+        try:
+            return play(self.task, halt)
+        except CancelledError:
+            raise TimeoutError from None
+        finally:
+            timer.cancel()
 
 
 @contextmanager

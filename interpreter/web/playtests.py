@@ -2,8 +2,6 @@
 
 import secrets
 import threading
-import time
-from collections.abc import Callable
 
 from ..api.compiled import compiled_game
 from ..api.game import Game
@@ -12,36 +10,18 @@ from .catalog import changed_options, with_fitting_options
 from .messages import Refused
 
 GAMES = 10_000
-SECONDS = 5.0
+SECONDS = 10.0
 PAGES_KEPT = 8
 _SEED = 1  # so that what differs between two playtests comes from the rules
 
 
-class _OutOfTime(Exception):
-    def __init__(self, games: int) -> None:
-        self.games = games
-
-
-def _report(game: Game, games: int, progress: Callable[[int], None] | None = None) -> str:
+def _quick_report(game: Game) -> str:
+    """Rules that are slow to play get as many games as there is time for."""
     extended = compiled_game(game).book.base
     if extended is None:
-        return html(simulate(game, games, seed=_SEED, jobs=1, progress=progress))
+        return html(simulate(game, GAMES, seed=_SEED, jobs=1, seconds=SECONDS))
     base = with_fitting_options(extended.bundle, changed_options(game))
-    return html(compare(base, game, games, seed=_SEED, jobs=1, progress=progress))
-
-
-def _quick_report(game: Game) -> str:
-    """Rules that are slow to play get as many games as there proved to be time for."""
-    deadline = time.monotonic() + SECONDS
-
-    def watch(games: int) -> None:
-        if games < GAMES // 2 and time.monotonic() > deadline:
-            raise _OutOfTime(games)
-
-    try:
-        return _report(game, GAMES, watch)
-    except _OutOfTime as stop:
-        return _report(game, stop.games)
+    return html(compare(base, game, GAMES, seed=_SEED, jobs=1, seconds=SECONDS))
 
 
 class Playtests:

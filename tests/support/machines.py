@@ -12,7 +12,8 @@ from adut.native.batch import Batch
 from adut.native.code import Module
 from adut.native.frame import STOPS, Field, Frame, Stop
 from adut.native.policy import Policy, choose
-from adut.native.results import Column, of_machines
+from adut.native.recorder import Recorder
+from adut.native.results import Column, joined
 from adut.native.stepping import define_legal, define_play
 
 from . import game_of
@@ -22,13 +23,12 @@ SMALL_LIMITS = {"STEPS_BETWEEN_DECISIONS": 8_000, "STEPS_PER_GAME": 30_000}
 
 
 def _in_python(program, seed, policy, most):
-    machine, offered = Machine(program, seed, logged=True), []
-    while machine.player is not None and len(offered) < most:
-        offered.append(len(machine.legal()))
+    machine = Recorder(program, seed)
+    while machine.player is not None and machine.decisions < most:
         machine.play(choose(machine, policy))
     if machine.status is Status.DECISION:
         machine.status = Status.UNFINISHED
-    return machine, offered
+    return machine
 
 
 def batches_agree(program, seeds, most, policies=tuple(Policy)):
@@ -37,12 +37,13 @@ def batches_agree(program, seeds, most, policies=tuple(Policy)):
     for policy in policies:
         (native,) = batch.play(seeds, policy, most)
         games = [_in_python(program, seed, policy, most) for seed in seeds]
-        expected = of_machines(program, seeds, games)
+        expected = joined([each.results() for each in games])
         assert native.table.T.tolist() == expected.table.T.tolist()
         assert native.choices.tolist() == expected.choices.tolist()
+        assert native.answers.tolist() == expected.answers.tolist()
         stops |= {
             machine.fault().code if machine.status is Status.FAULT else Stop(status).name
-            for (machine, _), status in zip(games, native[Column.STATUS], strict=True)
+            for machine, status in zip(games, native[Column.STATUS], strict=True)
         }
     return stops
 

@@ -86,14 +86,9 @@ def test_the_rule_sheet_holds_no_markup_of_the_authors(site, mine):
 
 
 def test_a_slow_playtest_is_cut_short(site, monkeypatch):
-    def simulate(game, n, progress, **_):
-        for games in range(30, n, 30) if progress else ():
-            progress(games)
-        return n
-
-    monkeypatch.setattr(playtests, "simulate", simulate)
-    monkeypatch.setattr(playtests, "html", lambda games: f"{games} games")
-    for seconds, told in ((60, "10000 games"), (-1, "30 games")):
+    monkeypatch.setattr(playtests, "GAMES", 9)
+    monkeypatch.setattr(playtests, "html", lambda found: f"{found.games} games")
+    for seconds, told in ((60, "9 games"), (1e-9, "1 games")):
         monkeypatch.setattr(playtests, "SECONDS", seconds)
         page = site.get(site.post("api/games/mine/playtests", json={}).json()["page"])
         assert page.text == told

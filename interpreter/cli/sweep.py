@@ -1,0 +1,138 @@
+"""`adut sweep`."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from .. import limits
+from ..api.game import read_book
+from ..link.options import OptionValue, option_specs, spell
+from .failures import UsageError
+from .options import (
+    BotsOption,
+    EngineOption,
+    ForceOption,
+    GameArgument,
+    JsonOption,
+    SeedOption,
+    SetOption,
+    load_game,
+    parse_settings,
+)
+from .outputs import output_files
+from .playtest_options import (
+    AtOption,
+    ByOption,
+    ClusterOption,
+    DuplicateOption,
+    GamesOption,
+    JobsOption,
+    MeasureOption,
+    PerOption,
+    ReportOption,
+    RotateOption,
+    SecondsOption,
+    WhenOption,
+    measures_of,
+)
+from .playtests import Run
+from .result_tables import print_line, print_tables
+
+if TYPE_CHECKING:
+    from ..playtest import Sweep
+
+_RANGE = re.compile(r"(-?\d{1,12})\s*\.\.\s*(-?\d{1,12})")
+
+
+def sweep(
+    game: GameArgument,
+    swept: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME=VALUES",
+            help="An option and its values: size=1..10, tie=match,deal, or its name for all.",
+        ),
+    ],
+    games: GamesOption = None,
+    settings: SetOption = None,
+    seed: SeedOption = None,
+    bots: BotsOption = "random",
+    rotate: RotateOption = False,
+    duplicate: DuplicateOption = False,
+    measure: MeasureOption = None,
+    per: PerOption = None,
+    by: ByOption = None,
+    when: WhenOption = None,
+    at: AtOption = None,
+    seconds: SecondsOption = None,
+    jobs: JobsOption = None,
+    cluster: ClusterOption = None,
+    engine: EngineOption = "auto",
+    report: ReportOption = None,
+    force: ForceOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Play the same seeds for each value of an option, and tell how the game changes with it.
+
+    Examples:
+      adut sweep oh_hell hand_size=1..10 --set deals=1
+      adut sweep odynadtsiat tie --bots trained --report tie.html
+      adut sweep mine.game target=5,7,11 --measure "highest of score" --at match
+    """
+    from .. import playtest
+
+    name, equals, listed = (part.strip() for part in swept.partition("="))
+    if not name or (equals and not listed):
+        raise UsageError(f"A sweep takes NAME=VALUES, such as size=1..10, not `{swept}`.")
+    if name in parse_settings(settings):
+        raise UsageError(f"`{name}` is swept, so --set cannot also set it.")
+    choices = _parsed(listed) if listed else _offered(game, name)
+    values = list(islice(_each(choices), limits.SWEPT_VALUES + 1))
+    if len(values) > limits.SWEPT_VALUES:
+        raise UsageError(f"A sweep takes up to {limits.SWEPT_VALUES} values. Name fewer.")
+    rules, *_ = (load_game(game, [*(settings or ()), f"{name}={spell(x)}"]) for x in values)
+    measures = measures_of(measure, per, by, when, at)
+    with output_files(force) as outputs:
+        if report:
+            outputs.reserve(report, rules)
+        run = Run(games, seed, bots, rotate, duplicate, seconds, jobs, cluster, engine)
+        found = run.play(
+            lambda options: playtest.sweep(
+                rules, name, values, games, measures=measures, **options
+            ),
+            matchups=len(values),
+        )
+        run.tell(found, None if as_json else _print_findings, outputs, report, as_json)
+
+
+def _parsed(listed: str) -> Iterator[OptionValue | range]:
+    for word in map(str.strip, listed.split(",")):
+        ends = _RANGE.fullmatch(word)
+        if not word or (ends and int(ends[1]) > int(ends[2])):
+            raise UsageError(f"`{listed}` is not a list such as 1..5,10. Smaller numbers go first.")
+        yield range(int(ends[1]), int(ends[2]) + 1) if ends else word
+
+
+def _offered(game: str, name: str) -> list[OptionValue | range]:
+    """Loading refuses an option that the rules lack, whatever its value."""
+    spec = option_specs(read_book(game)).get(name)
+    return spec.distinct_choices if spec else [None]
+
+
+def _each(choices: Iterable[OptionValue | range]) -> Iterator[OptionValue]:
+    for choice in choices:
+        yield from choice if isinstance(choice, range) else [choice]
+
+
+def _print_findings(found: "Sweep") -> None:
+    from ..playtest import presentation, trends
+
+    print_line(trends.title(found), style="bold")
+    print_line(trends.setting(found))
+    print_line("Brackets and ± give 95% intervals.", style="dim")
+    for line in presentation.caveats(found.simulations[0]):
+        print_line(line, style="dim")
+    print_tables([trends.table(found, for_terminal=True), *trends.groups(found)])
