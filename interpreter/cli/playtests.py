@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 FoundT = TypeVar("FoundT")
 ReportedT = TypeVar("ReportedT", "Simulation", "Comparison", "Sweep")
 
-_SECONDS_TO_FORECAST = 1.0
+_SECONDS_BETWEEN_MARKS = 1.0
 _SECONDS_THAT_ARE_LONG = 15
 _UNITS = {"year": 365 * 86_400, "day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 
@@ -54,6 +54,8 @@ class Run:
         games = self.games or (None if self.seconds else usual_games or USUAL_GAMES)
         forecast = _Forecast(None if self.seconds else games, may_end_early)
         with _progress_bar(games, matchups) as show:
+            if "trained" not in self.bots:  # training has a bar of its own, which comes first
+                show(0)
 
             def progress(done: int) -> None:
                 forecast.update(done)
@@ -113,18 +115,21 @@ class Run:
 
 
 class _Forecast:
-    """Says once how long a long run will take. Its pace is taken after the compiling is over."""
+    """Says once how long a long run will take. The first short ranges would mislead it."""
 
     def __init__(self, games: int | None, may_end_early: bool) -> None:
         self._games = games
         self._bound = "up to" if may_end_early else "about"
-        self._first: tuple[float, int] | None = None
+        self._marks: list[tuple[float, int]] = []  # the time and the games, about once a second
 
     def update(self, done: int) -> None:
-        now = time.monotonic()
-        began, done_then = self._first = self._first or (now, done)
-        if self._games is None or now - began < _SECONDS_TO_FORECAST:
+        now, marks = time.monotonic(), self._marks
+        if self._games is None or (marks and now - marks[-1][0] < _SECONDS_BETWEEN_MARKS):
             return
+        marks.append((now, done))
+        if len(marks) < 3:
+            return
+        began, done_then = marks[1]
         left = (self._games - done) * (now - began) / (done - done_then)
         if left > _SECONDS_THAT_ARE_LONG:
             unit = next(name for name, length in _UNITS.items() if left >= 1.5 * length)
@@ -149,9 +154,16 @@ def _progress_bar(games: int | None, matchups: int) -> Iterator[Callable[[int], 
         progress.TextColumn("{task.completed:,}" + (f" of {games:,}" if games else "") + " games"),
         progress.TimeRemainingColumn() if games else progress.TimeElapsedColumn(),
     )
-    with progress.Progress(*columns, console=err, transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=games)
-        yield lambda done: bar.update(task, completed=done)
-        played = matchups * int(bar.tasks[0].completed)
-    if played:
+    bar = progress.Progress(*columns, console=err, transient=True, redirect_stdout=False)
+    task = bar.add_task("", total=games)
+
+    def show(done: int) -> None:
+        bar.start()
+        bar.update(task, completed=done)
+
+    try:
+        yield show
+    finally:
+        bar.stop()
+    if played := matchups * int(bar.tasks[0].completed):
         err.print(f"Played {played:,} in {time.perf_counter() - began:.1f} s.", style="dim")

@@ -40,6 +40,7 @@ from .playtest_options import (
 )
 from .playtests import Run
 from .result_tables import print_line, print_tables
+from .terminal import out
 
 if TYPE_CHECKING:
     from ..playtest import Sweep
@@ -135,4 +136,4 @@ def _print_findings(found: "Sweep") -> None:
     print_line("Brackets and ± give 95% intervals.", style="dim")
     for line in presentation.caveats(found.simulations[0]):
         print_line(line, style="dim")
-    print_tables([trends.table(found, for_terminal=True), *trends.groups(found)])
+    print_tables([trends.table(found, out.width), *trends.groups(found)])

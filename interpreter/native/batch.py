@@ -1,6 +1,7 @@
 """Play many seeds natively, from start to finish, and write down how each game went."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,7 @@ from .halt import Halt
 from .policy import ALL_ONES, Policy
 from .results import (
     Column,
+    Numbers,
     Results,
     Seeds,
     answer_places,
@@ -34,11 +36,18 @@ _ANY_STEPS = 2**62
 _SNAPSHOTS_PER_CALL = 32_768  # then no further game is begun
 
 
+class Networks(NamedTuple):
+    """The seats that a network plays, in a frame that remembers. The others play at random."""
+
+    choose: int  # the address of `choose(state, weights, bits)`, which gives a legal move's place
+    weights: Numbers  # by game and seat: their address, or 0
+
+
 class Batch:
     def __init__(self, frame: Frame, *, optimised: bool) -> None:
         self.frame = frame
         module = Module()
-        _Games(module.function("batch", *[POINTER] * 6, *[WORD] * 7), frame).define()
+        _Games(module.function("batch", *[POINTER] * 6, *[WORD] * 9), frame).define()
         self._routine = module.compile(optimised=optimised and frame.optimised)["batch"]
 
     def play(
@@ -56,22 +65,26 @@ class Batch:
             yield results
             seeds = seeds[len(results.seeds) :]
 
-    def play_until_fault(self, seeds: Seeds, halt: Halt, *, snapshots: bool = False) -> Results:
-        """Random games, as far as the first that faults."""
-        parts = []
-        while len(seeds):
-            some = seeds[: room(self.frame.program)]
-            parts.append(self._call(some, halt, until_fault=True, snapshots=snapshots))
+    def play_until_fault(
+        self, seeds: Seeds, halt: Halt, networks: Networks | None, *, snapshots: bool
+    ) -> Results:
+        """All the games, or as far as the first that faults."""
+        parts, done = [], 0
+        while done < len(seeds):
+            some = seeds[done : done + room(self.frame.program)]
+            rest = networks and networks._replace(weights=networks.weights[done:])
+            parts.append(self._call(some, halt, rest, until_fault=True, snapshots=snapshots))
             halt.check()
             if parts[-1][Column.STATUS][-1] == Stop.FAULT:
                 break
-            seeds = seeds[len(parts[-1].seeds) :]
+            done += len(parts[-1].seeds)
         return joined(parts)
 
     def _call(
         self,
         seeds: Seeds,
         halt: Halt,
+        networks: Networks | None = None,
         *,
         policy: Policy = Policy.RANDOM,
         most: int = limits.DECISIONS_PER_GAME,
@@ -89,6 +102,7 @@ class Batch:
         done = self._routine.call(
             *(each.ctypes.data for each in (state, seeds, table, choices, answers, taken)),
             *(len(seeds), halt.address, int(policy), most, steps, int(until_fault), most_snapshots),
+            *((networks.choose, networks.weights.ctypes.data) if networks else (0, 0)),
         )
         rows = np.minimum(table[Column.DEALS_ENDED, :done], most_snapshots).sum()
         return Results(program, seeds[:done], table[:, :done], choices, answers, taken[:rows])
@@ -97,9 +111,11 @@ class Batch:
 class _Games(Translation):
     def __init__(self, f: Function, frame: Frame) -> None:
         state, self.seeds, self.table, self.choices, self.answers, self.snapshots = f.arguments[:6]
-        super().__init__(f, frame, state, in_registers=True)
+        super().__init__(f, frame, state, in_registers=not frame.pages)
         self.games, self.halt, self.policy, self.most_decisions = f.arguments[6:10]
-        self.most_steps, self.until_fault, self.most_snapshots = f.arguments[10:]
+        self.most_steps, self.until_fault, self.most_snapshots = f.arguments[10:13]
+        self.choose, self.weights = f.arguments[13:]
+        self.game = f.variable(0)
         self.room = room(frame.program)
         self.row = self.table
         self.leader, self.matched_row = f.variable(), f.variable()
@@ -109,7 +125,7 @@ class _Games(Translation):
 
     def define(self) -> None:
         f, program = self.f, self.program
-        done, work = f.variable(0), f.variable(0)
+        done, work = self.game, f.variable(0)
         with f.loop() as loop:
             loop.leave_if((done >= self.games) | (work > self.most_steps) | self._is_halted())
             loop.leave_if(self.snapshots_taken > _SNAPSHOTS_PER_CALL)
@@ -166,7 +182,19 @@ class _Games(Translation):
                 0, (way == Policy.LAST).select(ALL_ONES, habit >> 32)
             )
             fraction.set((way == Policy.RANDOM).select(fraction, fixed))
-        self.take_nth(decision, counts, fraction * total >> 32)
+        position = f.variable(fraction * total >> 32)
+        if self.frame.pages:
+            self._ask_network(seat, total, fraction, position)
+        self.take_nth(decision, counts, position.get())
+
+    def _ask_network(self, seat: Value, moves: Value, bits: Value, position: Variable) -> None:
+        f, state = self.f, self.state
+        with f.when((moves > 1) & (self.choose != 0)):
+            weights = f.memory(self.weights)[self.game * self.program.layout.players + seat]
+            with f.when(weights != 0):
+                state[Field.STATUS], state[Field.PC] = Stop.DECISION, self.at
+                state[Field.PLAYER] = seat
+                position.set(f.call_at(self.choose, state, f.memory(weights), bits))
 
     def take(self, branch: Branch, member: Value) -> None:
         if places := answer_places(self.program).get(branch.target):

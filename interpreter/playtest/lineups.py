@@ -2,14 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import combinations
 
 import numpy as np
 
 from .. import limits
+from ..api.game import Game
 from ..bots import Bot, make_bots
-from ..bots.registry import specs_by_seat
+from ..bots.registry import built_in, specs_by_seat
+from ..bots.trained import TrainedBot
 from ..errors import SetupError
 from ..machine.layout import Layout
 from ..native.results import Numbers
@@ -33,6 +35,15 @@ class Seating:
     @property
     def games_per_seed(self) -> int:
         return len(self.lineups) if self.duplicate else 1
+
+    def ready_for(self, game: Game, jobs: int | None) -> "Seating":
+        """With the weights of any trained bot, so that no worker has to find or train them."""
+
+        def ready(spec: str | Bot) -> str | Bot:
+            bot = built_in(spec) if isinstance(spec, str) else None
+            return bot.ready_for(game, jobs) if isinstance(bot, TrainedBot) else spec
+
+        return replace(self, bots=tuple(map(ready, self.bots)))
 
     def lineups_of(self, games: range) -> Numbers:
         """For each game, the index of its lineup."""

@@ -8,15 +8,19 @@ from .. import limits
 from ..api.compiled import compiled_game
 from ..api.game import Game
 from ..api.trajectory import trajectory_of
-from ..bots import Turn, make_bots
+from ..bots import Bot, Turn, make_bots
+from ..bots.trained import TrainedBot
 from ..errors import AdutError, RuleError, SetupError
+from ..learn.store import policy_of
+from ..learn.weights import Weights, aligned
 from ..machine import rng
 from ..machine.machine import Status
 from ..machine.program import Program
 from ..native import policy
-from ..native.batch import Batch
+from ..native.batch import Batch, Networks
 from ..native.choice import Engine
-from ..native.compiled import compiled
+from ..native.code import Routine
+from ..native.compiled import compiled, remembering
 from ..native.frame import Stop
 from ..native.halt import Halt
 from ..native.recorder import Recorder
@@ -26,6 +30,7 @@ from .measures import Measure
 
 # A run's seeds lie this far apart, so that runs from seeds 1 and 2 have no game in common.
 SEED_STEP = 1_000_003
+_COST_OF_REMEMBERING = 10  # a game counts as so many random ones, in deciding to optimise
 
 
 @dataclass(frozen=True)
@@ -46,10 +51,17 @@ class Matchup:
     @property
     def is_batched(self) -> bool:
         """Whether native code plays whole games, with no Python in between."""
-        return self.engine != "python" and self._all_random
+        return self.engine != "python" and all(
+            each == "random" or (isinstance(each, TrainedBot) and each.iterations is None)
+            for each in self.seating.bots
+        )
 
-    def batch(self) -> Batch:
-        return compiled(self.program).batch(self.games)
+    def native_code(self) -> tuple[Batch, Routine | None]:
+        """The batch, and the routine by which a trained bot chooses, if one plays."""
+        if self._all_random:
+            return compiled(self.program).batch(self.games), None
+        batch = remembering(self.program).batch(self.games * _COST_OF_REMEMBERING)
+        return batch, policy_of(self.program).choose
 
     @property
     def _all_random(self) -> bool:
@@ -77,7 +89,13 @@ class Matchup:
     def _natively(self, games: range, halt: Halt, snapshots: bool) -> Results:
         rounds = np.arange(games.start, games.stop, dtype=np.uint64) // self.seating.games_per_seed
         seeds = np.uint64(self.seed) + rounds * np.uint64(SEED_STEP)
-        results = self.batch().play_until_fault(seeds, halt, snapshots=snapshots)
+        (batch, choose), networks = self.native_code(), None
+        weights = [_weights(each) for each in self.seating.bots]  # alive until the games are over
+        if choose:
+            addresses = np.array([0 if x is None else x.ctypes.data for x in weights], np.int64)
+            by_lineup = addresses[np.array(self.seating.lineups)]
+            networks = Networks(choose.address, by_lineup[self.seating.lineups_of(games)])
+        results = batch.play_until_fault(seeds, halt, networks, snapshots=snapshots)
         if results[Column.STATUS][-1] == Stop.FAULT:
             self._in_python(games[len(results.seeds) - 1], halt, False)  # says what went wrong
             raise AssertionError(f"The machines disagree on seed {results.seeds[-1]}.")
@@ -111,3 +129,7 @@ class Matchup:
                 raise
             for move in moves[made:]:
                 recorder.play(move)
+
+
+def _weights(bot: str | Bot) -> Weights | None:
+    return aligned(bot.weights) if isinstance(bot, TrainedBot) and bot.weights is not None else None

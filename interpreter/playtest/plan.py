@@ -38,7 +38,7 @@ class RunOptions(TypedDict, total=False):
 
 
 class Plan:
-    """Whatever is wrong with the arguments is told when it is made."""
+    """Whatever is wrong with the arguments is told when it is made, and then bots are trained."""
 
     def __init__(
         self,
@@ -70,15 +70,15 @@ class Plan:
         ]
         if engine == "auto" and n < _FEWEST_TO_COMPILE_FOR and seatings[0].bots == ("random",):
             engine = "python"
-        seed = match_seed(seed)
-        self.matchups = [
-            Matchup(game, seats, measures, n, seed, engine)
-            for game, seats in zip(games, seatings, strict=True)
-        ]
         self.games_per_round = max(each.games_per_seed for each in seatings)
         self._rounds = -(-n // self.games_per_round)
         self._jobs = min(_jobs(jobs, cluster, n), self._rounds)
         self._seconds, self._cluster, self._progress = seconds, cluster, progress
+        seed = match_seed(seed)
+        self.matchups = [
+            Matchup(game, seats.ready_for(game, jobs), measures, n, seed, engine)
+            for game, seats in zip(games, seatings, strict=True)
+        ]
 
     @contextmanager
     def running(self, work: Work[FoundT]) -> Iterator[Iterator[tuple[range, FoundT]]]:

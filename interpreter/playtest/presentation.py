@@ -59,7 +59,7 @@ def setting(found: Simulation) -> str:
 def caveats(found: Simulation) -> list[str]:
     if found.by_bot or found.bots[0] != "random":
         return []
-    return ["Random play may mislead: `--bots trained` shows how it goes when players try."]
+    return ["Random play may mislead: add --bots trained for players who try."]
 
 
 def score_name(found: Simulation) -> str:

@@ -14,7 +14,7 @@ FoundT = TypeVar("FoundT")
 Work = Callable[[Sequence[Matchup], range, Halt], FoundT]
 
 _SECONDS_PER_RANGE = 0.25
-_FIRST_NATIVE_RANGE = 256
+_FIRST_NATIVE_RANGE = 64
 _MOST_GROWTH = 16  # one range's time says little about a much longer one's
 _RANGES_PER_WORKER = 2  # under way at a time, which bounds the memory
 
@@ -61,8 +61,8 @@ def play_in_ranges(
     Once the first is over, none is waited for past the deadline, which is by `time.monotonic`.
     """
     waiting, under_way = range(rounds), deque[PendingResult]()
-    is_light = deadline is None and all(x.is_batched and not x.measures for x in matchups)
-    size = _FIRST_NATIVE_RANGE if is_light else 1
+    is_native = all(each.is_batched for each in matchups)
+    size = _FIRST_NATIVE_RANGE if is_native and deadline is None else 1
     most_under_way, timeout = _RANGES_PER_WORKER * workers.count, None
     while waiting or under_way:
         while waiting and len(under_way) < most_under_way:

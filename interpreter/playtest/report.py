@@ -68,7 +68,7 @@ def _of_comparison(found: Comparison) -> list[Section]:
 
 
 def _of_sweep(found: Sweep) -> list[Section]:
-    table = trends.table(found, for_terminal=False)
+    table = trends.table(found)
     drawn = {
         column.name: charts.estimates(
             [Series("", {x: y for x, y in zip(found.values, column.estimates, strict=True) if y})],

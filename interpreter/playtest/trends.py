@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from ..link.options import spell
 from . import presentation
@@ -9,14 +10,16 @@ from .findings import Estimate, Simulation, Sweep
 from .measures import key_name
 from .tables import Cell, ResultTable, Trend, estimate_text
 
-_MOST_COLUMNS = 4  # beside the values, which then fit a terminal
-
 
 @dataclass(frozen=True)
 class Column:
     name: str
     is_share: bool
     estimates: list[Estimate | None]
+
+    @property
+    def width(self) -> int:
+        return max(map(len, [self.name, *(_text(x, self.is_share) for x in self.estimates)]))
 
     @property
     def is_constant(self) -> bool:
@@ -64,21 +67,25 @@ def _figures(found: Simulation) -> Iterator[tuple[tuple[str, bool], Estimate | N
     yield ("Unfinished", True), found.unfinished_share
 
 
-def table(found: Sweep, *, for_terminal: bool) -> ResultTable:
-    """A terminal gets the first few columns, each with its trend, and the page all of them."""
+def table(found: Sweep, width: int | None = None) -> ResultTable:
+    """A terminal of some `width` gets the columns that fit, with their trends."""
     every, asked = columns(found), len(found.simulations[0].measures)
     varying = [x for at, x in enumerate(every) if at < asked or not x.is_constant] or every
-    shown = varying[: max(asked, _MOST_COLUMNS)] if for_terminal else varying
+    shown = varying
+    if width:
+        first = max(map(len, [found.option, "Trend", *map(spell, found.values)]))
+        ends = accumulate(2 + each.width for each in varying)
+        shown = varying[: max(asked, 1, sum(first + end <= width for end in ends))]
     rows: list[list[Cell]] = [
         [spell(value), *(_text(each.estimates[at], each.is_share) for each in shown)]
         for at, value in enumerate(found.values)
     ]
     notes = [
-        f"{each.name}: {_text(first, each.is_share)} for every value."
+        f"{each.name}: {_text(constant, each.is_share)} for every value."
         for each in every
-        if each not in varying and (first := each.estimates[0]) and first.value
+        if each not in varying and (constant := each.estimates[0]) and constant.value
     ]
-    if for_terminal and len(rows) > 1:
+    if width and len(rows) > 1:
         rows.append(["Trend", *map(_trend, shown)])
     return ResultTable([found.option, *(each.name for each in shown)], rows, notes)
 

@@ -28,7 +28,7 @@ def start_workers(
     if not all(matchup.is_batched for matchup in matchups):
         return nullcontext(Workers(_Here, 1)) if jobs == 1 else _processes(jobs)
     for matchup in matchups:  # compiled once, not in each thread
-        matchup.batch()
+        matchup.native_code()
         for measure in matchup.measures:
             routine(query_of(matchup.game, measure), matchup.program)
     return _threads(jobs)

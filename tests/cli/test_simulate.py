@@ -2,8 +2,12 @@
 
 import csv
 import json
+import re
+import signal
 
 import pytest
+
+from adut.cli import terminal
 
 RULES = """game "Кости [bold]"
 use french
@@ -72,7 +76,20 @@ def test_no_file_is_lost(adut, tmp_path):
 
 @pytest.mark.parametrize(
     "words",
-    ["-n 0", "--jobs 0", "--engine gpu", "--bots clever", "--csv - --json", "--csv x --report x"],
+    [
+        "-n 0",
+        "--jobs 0",
+        "--engine gpu",
+        "--bots clever",
+        "--csv - --json",
+        "--csv x --report x",
+        "--by deal",
+        "--measure deal --per match",
+        "--measure deal --per all",
+        "--measure 1 --by 1 --by 2 --by 3",
+        "--seconds 0",
+        "--seconds nan",
+    ],
 )
 def test_wrong_usage(adut, words):
     assert adut(f"simulate dice.game {words}", 2).startswith("error: ")
@@ -95,3 +112,65 @@ def test_skill_is_told_when_the_bots_differ(adut, tmp_path, monkeypatch):
     printed = adut("simulate dice.game -n 100 --seed 1 --bots greedy:Bot,random --rotate -j 1")
     assert "Skill counts: greedy:Bot wins" in printed
     assert "seed 1." in adut("simulate dice.game -n 3 --seed 1 --bots greedy:Broken", 1)
+
+
+def test_measures_are_printed_and_saved(adut, cli, tmp_path):
+    words = ["simulate", "dice.game", "-n", 40, "--seed", 1, "--measure", "player is dealer"]
+    words += ["--measure", "deal", "--per", "player", "--by", "deal", "--when", "deal > 1"]
+    share, mean = json.loads(cli(*words, "--json", "--deals-csv", "deals.csv").out)["measures"]
+    assert [(x["key"], x["count"], x["mean"]["value"]) for x in share["groups"]] == [
+        ([2], 80, 0.5),
+        ([3], 80, 0.5),
+    ]
+    assert mean["mean"]["value"] == 2.5
+    assert len((tmp_path / "deals.csv").read_text().splitlines()) == 1 + 160
+    printed = cli(*words).out
+    assert "deal, for each player as a deal ends, when deal > 1, by deal" in printed
+    assert '"?", asked 120 times' in printed and "--bots trained" in printed
+    wrong = cli("simulate", "dice.game", "--measure", "1 + scor of dealer")
+    assert wrong.status == 1 and "1 + scor of dealer\n  |     ^^^^\n" in wrong.err
+
+
+def test_a_sweep_has_a_row_for_each_value(adut):
+    found = json.loads(adut("sweep dice.game most=1..2,9 -n 9 --seed 1 --json"))
+    assert [each["options"]["most"] for each in found["simulations"]] == [1, 2, 9]
+    lines = adut("sweep dice.game most=1..2,9 -n 9 --seed 1").splitlines()
+    assert [line.split()[0] for line in lines[5:]][:5] == ["most", "1", "2", "9", "Trend"]
+    assert max(map(len, lines)) <= 80
+    for wrong in ("most=1..999999999999", "most=3..1", "most=10", "mots", "most=", "most=1,,2"):
+        assert adut(f"sweep dice.game {wrong}", 2).startswith("error: ")
+
+
+def test_find_gives_commands_that_show_the_deal(cli, adut):
+    condition = "score is 8 for some player"
+    done = cli("find", "dice.game", condition, "--set", "most=8", "--seed", 1, "--count", 2)
+    commands = [line.split()[1:] for line in done.out.splitlines()[1:]]
+    assert len(commands) == 2
+    for words in commands:
+        assert words[-2] == "--deal" and " 8" in cli(*words).out
+    (first, *_) = json.loads(cli("find", "dice.game", "deal is 2", "--seed", 7, "--json").out)[
+        "found"
+    ]
+    assert (first["seed"], first["deal"]) == (7, 2)
+    assert "none of 50 games" in cli("find", "dice.game", "false", "-n", 50).out
+    assert "true or false" in cli("find", "dice.game", "deal").err
+
+
+def test_a_run_that_is_cut_short_says_what_repeats_it(cli, adut, monkeypatch):
+    def repeats(done):
+        again = re.search("`(-n .*)`", done.err)[1]
+        return json.loads(done.out) == json.loads(adut(f"simulate dice.game {again} --json"))
+
+    timed = cli("simulate", "dice.game", "--seconds", 0.1, "--json")
+    assert timed.status == 0 and repeats(timed)
+
+    def interrupting(text, **_):
+        printed(text)
+        if "Ctrl-C" in text:
+            signal.raise_signal(signal.SIGINT)
+
+    printed = terminal.err.print
+    monkeypatch.setattr(terminal.err, "print", interrupting)
+    monkeypatch.setattr("adut.cli.playtests._SECONDS_BETWEEN_MARKS", 0.001)
+    stopped = cli("simulate", "dice.game", "-n", 10**12, "--json")
+    assert stopped.status == 130 and "This will take about" in stopped.err and repeats(stopped)
