@@ -28,7 +28,7 @@ def mean(totals: Totals, name: MetricKey, matchup: int, risk: float) -> Estimate
     clusters = _clusters(totals, name, matchup)
     variance = _variance(totals, name, weights, clusters)
     if name.is_share:  # a lead in wins
-        variance = _not_certain(variance, value, clusters)
+        variance += _one_more(clusters)
     return _around(value, variance, clusters, risk)
 
 
@@ -44,7 +44,7 @@ def clustered(totals: Totals, name: MetricKey, matchup: int) -> Estimate:
     clusters = _clusters(totals, name, matchup)
     if share in (0, 1) or clusters < FEWEST_GAMES:  # nothing shows that a round is not all alike
         return wilson(float(share), clusters)
-    variance = _variance(totals, name, weights, clusters) or 1 / clusters**2
+    variance = _variance(totals, name, weights, clusters) or _one_more(clusters)
     widening = student(1 - RISK / 2, clusters - 1) / NormalDist().inv_cdf(1 - RISK / 2)
     return wilson(float(share), float(share * (1 - share)) / variance / widening**2)
 
@@ -55,14 +55,14 @@ def paired_change(totals: Totals, name: MetricKey, risk: float) -> Estimate:
     weights = {term: -weight for term, weight in a_weights.items()} | b_weights
     clusters = min(_clusters(totals, name, matchup) for matchup in (0, 1))
     variance = _variance(totals, name, weights, clusters)
-    if name.is_share:
-        variance = _not_certain(variance, b - a, clusters)
+    if name.is_share and (variance or a != b):
+        variance += _one_more(clusters)
     return _around(b - a, variance, clusters, risk)
 
 
-def _not_certain(variance: float, difference: Fraction, clusters: float) -> float:
-    """As if one more game had gone differently, or a few like games would look certain."""
-    return variance + 1 / clusters**2 if variance or difference else 0
+def _one_more(clusters: float) -> float:
+    """A share's variance if one more round had gone differently. A few alike would look certain."""
+    return 1 / clusters**2
 
 
 def _linearised(

@@ -128,7 +128,7 @@ def test_rows_are_those_of_the_deals_as_played_on_any_machine():
     while state.player is not None:
         state.play(adut.bots.make_bots("random", 1)[0].choose(adut.bots.Turn(state)))
     view = state.full_view()
-    hand = next(x.cards for x in view.zones if (x.name, x.owners) == ("hand", [1]))
+    hand = [each.cards for each in view.zones if each.name == "hand"][1]
     assert (last["game"], last["deal"], last["player"]) == ("11", "6", "Seat 1")
     assert int(last["measure aces"]) == sum(card.startswith("A") for card in hand)
     assert (last["measure score"], rows[0]["measure score"]) == ("3", "")
