@@ -28,8 +28,8 @@ SAVING_AT_THE_END = [each for each in WRITERS if not each.startswith("play")]
 @pytest.fixture(autouse=True)
 def rules_and_no_charts(cli, monkeypatch):
     Path("mine.game").write_text(RULES)
-    for chart in ("wins", "histogram"):
-        monkeypatch.setattr(f"adut.playtest.charts.{chart}", lambda _: "")
+    for chart in ("estimates", "histogram"):
+        monkeypatch.setattr(f"adut.playtest.charts.{chart}", lambda *_, **__: "")
 
 
 def words(command, game="mine.game"):
