@@ -81,10 +81,8 @@ def replay(
             printer.print([Text(), *position_lines(position, printer)])
         if show:
             when = f"as deal {deal} ends" if deal else moment(position or _position(state))
-            lines = (line for each in answers for line in answer_lines(each, printer))
-            printer.print(
-                [*[Text()] * trace, printer.styled(f"{capitalised(when)}:", "bold"), *lines]
-            )
+            printer.print([Text()] * trace + [printer.styled(f"{capitalised(when)}:", "bold")])
+            printer.print([line for each in answers for line in answer_lines(each, printer)])
     faults = [answer.fault for each in answers for answer in each if answer.fault]
     if faults or fault:
         raise RuleError([*faults[:1], *(fault.diagnostics if fault else ())])

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from ..errors import Span
 from ..machine.instructions import members
 from ..machine.machine import Machine
 from ..machine.program import Branch, Filter
@@ -23,6 +24,13 @@ def offered_moves(machine: Machine) -> list[str]:
     return _shown(
         machine, (x for each in branches for x in _moves(each, machine.cells[each.offered]))
     )
+
+
+def withheld_offers(machine: Machine) -> list[Span]:
+    """The lines that offer no move here. One line may have several branches."""
+    branches = machine.decision.branches
+    offering = {each.span for each in branches if machine.cells[each.offered]}
+    return [*dict.fromkeys(each.span for each in branches if each.span not in offering)]
 
 
 def rule_effects(machine: Machine) -> Iterator[tuple[Filter, str]]:

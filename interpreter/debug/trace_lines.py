@@ -18,7 +18,7 @@ from ..machine.instructions import members
 from ..machine.layout import Type
 from ..machine.machine import Machine
 from ..machine.program import Frame, Note, Program
-from .narrowing import offered_moves, rule_effects
+from .narrowing import offered_moves, rule_effects, withheld_offers
 from .notation import full_name, written
 
 _BEFORE_THE_BLOCK = re.compile(r'(?:"[^"]*"|#[^\n]*|[^"#{:])*')
@@ -104,6 +104,10 @@ class TraceWriter:
         whose = "" if who.label == f"Seat {seat}" else f" for {who.label}"
         self.remark(f'Seat {seat} is asked{whose}: "{prompt}"')
         self._result(f"on offer: {', '.join(offered_moves(machine)) or 'nothing'}")
+        for span in withheld_offers(machine):
+            if span != self._open[-1].frame.span:  # the card of a trick has no line of its own
+                self._begin(span, f"may {heading(span)}", deeper=1)
+                self._result("not on offer")
         for rule, effect in rule_effects(machine):
             self._begin(rule.span, _on_one_line(rule.span.text), deeper=1)
             self._result(effect)

@@ -107,6 +107,7 @@ def test_each_rule_tells_what_it_did_to_the_moves():
       ask seat 0 "Which?" {
         may choose a card from hand: show card
         may pass
+        may knock when hand is empty
         rule club: may always choose clubs
         rule later: must choose hearts when deal > 1
         rule no_aces: must not choose A
@@ -117,6 +118,7 @@ def test_each_rule_tells_what_it_did_to_the_moves():
     }"""
     assert trace_of(rules, "3D").partition('  ask seat 0 "Which?"')[2] == """
     Seat 0 is asked: "Which?" -> on offer: A♠, 2♠, K♥, 3♦, 4♣, pass
+      may knock when hand is empty -> not on offer
       rule club: may always choose clubs -> keeps 4♣ legal
       rule later: must choose hearts when deal > 1 -> does not apply
       rule no_aces: must not choose A -> takes away A♠
