@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..analyse.deck import spelled
 from ..errors import Diagnostic, IllegalMove, RuleError, SetupError, Span
 from ..link.linker import RuleBook
-from ..link.options import literal, settle
+from ..link.options import example_options
 from ..machine.chance import Arranged
 from ..machine.instructions import NONE
 from ..machine.layout import Layout, Type
@@ -43,8 +43,7 @@ class ExampleResult:
 
 
 def example_game(book: RuleBook, example: model.Example) -> Game:
-    given = {setting.name.text: literal(setting.value) for setting in example.settings or ()}
-    return Game(book, settle(book, given, example.title.span), example)
+    return Game(book, example_options(book, example), example)
 
 
 def run_example(book: RuleBook, example: model.Example) -> ExampleResult:
