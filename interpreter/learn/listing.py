@@ -9,8 +9,17 @@ from ..native.frame import Frame
 from ..native.values import REAL, Memory, Operand, Value
 
 _CAPACITY = 4_096  # the moves that come after so many inputs are not told apart
+# The amount of an input that most games have no use for. It learns slowly, and so adds less noise.
+FAINT = 0.3
 
 Index = tuple[Operand, int]  # a number, and how many it can be; any other counts as the last
+
+
+class Block(NamedTuple):
+    """The rows of one kind of input, with one for each value of its indices."""
+
+    rows: range
+    shape: tuple[int, ...]
 
 
 class Listing(NamedTuple):
@@ -27,26 +36,28 @@ class Listing(NamedTuple):
 
 
 class Inputs:
-    """Writes a listing. Each name gets a block of rows, with one for each value of its indices."""
+    """Writes a listing. Each name gets a block of rows when it is first used."""
 
     def __init__(self, f: Function, listing: Listing, first_row: int) -> None:
         self.f, self._listing = f, listing
         self.rows = first_row  # how many there are so far
-        self.blocks: dict[Hashable, range] = {}
+        self.blocks: dict[Hashable, Block] = {}
         self.length = f.variable(0)
 
     def add(
         self, name: Hashable, *indices: Index, amount: Operand = 1.0, when: Value | None = None
     ) -> None:
         if name not in self.blocks:
-            self.blocks[name] = range(self.rows, self.rows + prod(size for _, size in indices))
-            self.rows = self.blocks[name].stop
+            shape = tuple(size for _, size in indices)
+            self.blocks[name] = Block(range(self.rows, self.rows + prod(shape)), shape)
+            self.rows += prod(shape)
         row = self.f.constant(0)
         for number, size in indices:
             whole = self.f.constant(0) + number
             row = row * size + whole.within(size).select(whole, size - 1)
         at = self.length.get()
-        self._listing.rows[at], self._listing.amounts[at] = row + self.blocks[name].start, amount
+        self._listing.rows[at] = row + self.blocks[name].rows.start
+        self._listing.amounts[at] = amount
         room = at < _CAPACITY
         self.length.set(at + (room if when is None else room & (when != 0)))
 

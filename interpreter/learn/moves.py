@@ -3,7 +3,7 @@
 from ..machine.instructions import NONE, UNSET
 from ..machine.layout import Type
 from ..native.values import Value
-from .listing import Inputs
+from .listing import FAINT, Inputs
 from .outlook import Outlook, Ranking
 from .position import describe_trumps
 
@@ -95,8 +95,8 @@ def _card(inputs: Inputs, at: Outlook, card: Value, head: tuple[Value, int]) -> 
     f, ranking, own, out = at.f, at.ranking, at.own, at.out
     is_trump, cards = (ranking.is_trump(card), 2), ranking.cards_of(ranking.suit(card))
     above, below = ranking.above(card), ranking.below(card)
-    inputs.add("this card", at.face(card))
-    inputs.add("this rank", is_trump, at.rank(card))
+    inputs.add("this card", at.face(card), amount=FAINT)
+    inputs.add("this rank", is_trump, at.rank(card), amount=at.plays_to_trick.select(FAINT, 1.0))
     inputs.add("this suit", is_trump, ((own & cards).count(), 8), ((out & cards).count(), 11))
     inputs.add("this high", is_trump, ((out & above).count(), 8), ((own & above).count(), 4))
     inputs.add("this low", is_trump, ((out & below).count(), 8), ((own & below).count(), 4))
@@ -120,6 +120,13 @@ def _chances_in_trick(inputs: Inputs, at: Outlook, card: Value) -> None:
     wins = at.is_leading | ranking.beats(card, at.best)
     kind = (wins, 2), (ranking.is_trump(card), 2), (suit == at.led, 2)
     inputs.add("takes", *kind, (at.cards_in_trick, hands), (at.holder, hands))
+    if at.has_bids:
+        holder = wins.select(0, at.holder)
+        inputs.add("serves", (holder, hands), at.aim(holder), at.aim(0), (at.cards_in_trick, hands))
+        above, below = (
+            (at.unseen & cards).count() for cards in (ranking.above(card), ranking.below(card))
+        )
+        inputs.add("spends", at.aim(0), *kind[:2], (above, 5), (below, 5))
     best, led = wins.select(card, at.best), ranking.cards_of(at.is_leading.select(suit, at.led))
     has_trumps = ranking.trump != NONE
     trumps = has_trumps.select(ranking.cards_of(has_trumps.select(ranking.trump, 0)), 0)
@@ -129,8 +136,10 @@ def _chances_in_trick(inputs: Inputs, at: Outlook, card: Value) -> None:
         follows = (held & led) != 0
         playable = follows.select(held & led, held)
         may_win, may_lose = (playable & stronger) != 0, (playable & ~stronger) != 0
-        later = (follows, 2), (may_win, 2), (may_lose, 2), ((held & led).count(), 5)
-        inputs.add("answer", (number, hands), (wins, 2), *later)
+        later = (number, hands - 1), (wins, 2), (follows, 2), (may_win, 2), (may_lose, 2)
+        inputs.add("answer", *later, at.aim(number + 1))
+        winning, losing = (playable & stronger).count(), (playable & ~stronger).count()
+        inputs.add("odds", *later[:3], (winning, 5), (losing, 5))
 
 
 def _fit(inputs: Inputs, at: Outlook, card: Value, head: tuple[Value, int]) -> None:

@@ -16,14 +16,12 @@ from ..native.values import POINTER, REAL, WORD, Memory, Value
 from ..native.vectors import WIDTH, Matrix, Vector
 from .facts import facts_of
 from .inputs import define_inputs
-from .listing import Listing
+from .listing import Block, Listing
 
 MOST_TRIED = 6
 _NEGLIGIBLE = -40.0  # a score so far under the best has no chance to speak of
-_LEAST_WEIGHT = 0.02  # of each move tried, so that one that was given up can come back
+_LEAST_WEIGHT = 0.05  # of each move tried, so that one that was given up can come back
 _GIVEN_UP = -8  # a score so far under the best is pushed no lower
-_DENSE = 1
-_BETA = 1
 
 
 class Sample(IntEnum):
@@ -48,7 +46,8 @@ class NativePolicy:
         self.frame = frame
         module = Module()
         self._inputs, inputs = define_inputs(module, frame, first_row=WIDTH)
-        self.rows, self.heads = inputs.rows, inputs.blocks["head"]
+        self.rows, self.heads = inputs.rows, inputs.blocks["head"].rows
+        self.blocks = [Block(range(WIDTH), ()), *inputs.blocks.values()]
         self._inputs.raw.attributes.add("noinline")
         self._facts = facts_of(frame.program)
         self.shape = len(self._facts.questions), self.rows, WIDTH
@@ -123,15 +122,13 @@ def drawn(f: Function, weights: Memory, count: Value, point: Value) -> Value:
     return passed.get()
 
 
-def _softmax(
-    f: Function, scores: Memory, chances: Memory, count: Value, beta: float = 1.0
-) -> Value:
+def _softmax(f: Function, scores: Memory, chances: Memory, count: Value) -> Value:
     """Gives the best score. The exponential is by squaring, since each C library has its own."""
     best, total = f.variable(scores[0], REAL), f.variable(0.0, REAL)
     with f.count(count) as at:
         best.set((scores[at] > best).select(scores[at], best))
     with f.count(count) as at:
-        behind = (scores[at] - best) * beta
+        behind = scores[at] - best
         power = 1.0 + (behind > _NEGLIGIBLE).select(behind, _NEGLIGIBLE) * (1 / 64)
         for _ in range(6):
             power *= power
@@ -146,7 +143,7 @@ def _slopes(f: Function, sample: Memory, scores: Memory, scale: Value, slopes: M
     """How much each move's score should rise: its weight times its advantage over the others."""
     tried, payoffs = sample[Sample.TRIED], sample.of(REAL).at(Sample.PAYOFFS)
     weights, mean = f.array(MOST_TRIED, REAL), f.variable(0.0, REAL)
-    best, total = _softmax(f, scores, weights, tried, _BETA), f.variable(0.0, REAL)
+    best, total = _softmax(f, scores, weights, tried), f.variable(0.0, REAL)
     with f.count(tried) as at:
         slopes[at] = payoffs[at] * scale - scores[at]
         mean.set(mean + weights[at] * slopes[at])
@@ -167,7 +164,7 @@ class _Pass:
         self.hidden, total = Matrix.local(f), Matrix.local(f)
         self.summed = self._sum(Vector(f.builder), f.constant(0), listing.ends[0])
         self.hidden[0], total[0] = self.summed.rectified(), self.summed
-        with f.count(WIDTH * _DENSE) as unit:
+        with f.count(WIDTH) as unit:
             total[0] += weights[unit] * self.hidden.lane(unit)
         self.position = total[0]
 
@@ -194,7 +191,7 @@ class _Pass:
             change = (weights[head] * slopes[move]).where_positive(summed)
             spread(change, listing.ends[move] + 1, listing.ends[move + 1])
             by_position[0] += change
-        with f.count(WIDTH * _DENSE) as unit, f.when(self.hidden.lane(unit) > 0):
+        with f.count(WIDTH) as unit, f.when(self.hidden.lane(unit) > 0):
             add(unit, by_position[0] * self.hidden.lane(unit))
             by_hidden.set_lane(unit, (weights[unit] * by_position[0]).sum())
         spread(by_position[0] + by_hidden[0], f.constant(0), listing.ends[0])

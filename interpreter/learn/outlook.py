@@ -5,7 +5,8 @@ Everything here comes through `Sight`, so it holds nothing that the seat has not
 
 from collections.abc import Callable, Sequence
 
-from ..machine.instructions import NONE
+from ..machine.instructions import NONE, UNSET
+from ..machine.layout import Type
 from ..machine.program import Holder
 from ..native.code import Function
 from ..native.faces import Faces
@@ -88,8 +89,10 @@ class Outlook:
             hand = self.hand_at(place)
             unseen = sight.sees(hand).select(0, self.out & ~shown & ~sight.lacks(hand))
             self.may_hold[place] = sight.cards(hand) | unseen
+        self.unseen = self.out & ~shown
         if facts.has_tricks:
             self._read_trick()
+            self._read_aims()
 
     def _read_trick(self) -> None:
         f, sight, hands = self.f, self.sight, self.layout.hands
@@ -107,6 +110,29 @@ class Outlook:
         self.best, self.holder = best.get(), holder.get()
         assert self.facts.trick is not None
         self.cards_in_trick = sight.count(self.facts.trick)
+
+    def _read_aims(self) -> None:
+        """The first number that each hand or player has for one deal is taken to be a bid."""
+        f, hands, tricks = self.f, self.layout.hands, self.facts.tricks
+        numbers = (
+            (first, each)
+            for first, each in self.values
+            if each.type is Type.NUMBER and each.per in ("hand", "player")
+            if not each.kept and each.role != "tricks"
+        )
+        first, holder = next(numbers, (0, None))
+        self.has_bids, self.shortfalls = holder is not None, f.array(hands)  # by place
+        if holder and tricks is not None:
+            with f.count(hands) as place:
+                bid = self.sight.value(first + self.owner_at(holder.per, place)).to(WORD)
+                taken = self.sight.value(tricks + self.hand_at(place)).to(WORD)
+                self.shortfalls[place] = (bid == UNSET).select(0, bid) - taken
+
+    def aim(self, place: Operand) -> Index:
+        """Whether a hand is over its bid, at it, one short, or more."""
+        if not self.has_bids:
+            return 0, 1
+        return (self.shortfalls[place] < 0).select(0, self.shortfalls[place] + 1), 4
 
     def hand_at(self, place: Value) -> Value:
         return self.owner_at("hand", place)

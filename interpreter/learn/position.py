@@ -4,7 +4,7 @@ from ..machine.instructions import NONE, UNSET
 from ..machine.layout import MEMBER_OF, Type
 from ..machine.program import Holder
 from ..native.values import WORD, Value
-from .listing import Inputs, size_of
+from .listing import FAINT, Index, Inputs, size_of
 from .outlook import Outlook, Ranking
 
 _SEATED = {Type.PLAYER: "player", Type.SIDE: "side", Type.HAND: "hand"}
@@ -30,6 +30,8 @@ def describe_position(inputs: Inputs, at: Outlook) -> None:
     if at.facts.has_tricks:
         _hand_for_tricks(inputs, at)
         _other_hands(inputs, at)
+        if at.has_bids:
+            _shortfalls(inputs, at)
         with f.either(at.plays_to_trick) as (playing, choosing):
             with playing:
                 _trick(inputs, at)
@@ -57,12 +59,10 @@ def _value(inputs: Inputs, at: Outlook, first: int, holder: Holder, place: Value
 
     if holder.type is Type.NUMBER and holder.kept:
         with f.when(value != UNSET):
-            inputs.add(name, whose, (size_of(value)[0] >> 1, 21))
+            inputs.add(name, whose, (size_of(value)[0] >> 1, 21), amount=FAINT)
     elif holder.type is Type.NUMBER:
         with f.when(value != UNSET):
             inputs.number(name, value, whose)
-            if at.facts.tricks is not None and holder.role != "tricks":
-                _tricks_short(inputs, at, first, holder, place)
     elif holder.type is Type.FLAG:
         inputs.add(name, whose, when=value)
     elif holder.type in MEMBER_OF:
@@ -72,27 +72,21 @@ def _value(inputs: Inputs, at: Outlook, first: int, holder: Holder, place: Value
         inputs.add(name, whose, member(value))
 
 
-def _tricks_short(inputs: Inputs, at: Outlook, first: int, holder: Holder, place: Value) -> None:
-    """A number of a hand or a player may be a bid: how far the tricks are from it."""
-    layout, sight, tricks = at.layout, at.sight, at.facts.tricks
-    if holder.per not in ("hand", "player") or tricks is None:
-        return
+def _shortfalls(inputs: Inputs, at: Outlook) -> None:
+    """How far each hand, and each side, is from its bid."""
+    layout, left = at.layout, (at.own.count(), 8)
 
-    def short(place: Value) -> Value:
-        owner = at.owner_at(holder.per, place)
-        value, taken = (sight.value(each + owner).to(WORD) for each in (first, tricks))
-        missing: Value = (value == UNSET).select(0, value) - taken
-        return missing
+    def size(shortfall: Value) -> Index:
+        return (shortfall < -2).select(-2, shortfall) + 2, 10
 
-    def add(name: str, number: Value) -> None:
-        whose, kept = (place, layout.owners(holder.per)), (number < -3).select(-3, number)
-        inputs.add((name, first), whose, (kept + 3, 11))
-
-    add("short", short(place))
+    with at.f.count(layout.hands) as place:
+        shortfall, whose = at.shortfalls[place], (place, layout.hands)
+        inputs.add("short", whose, size(shortfall), left)
+        inputs.add("short by", whose, amount=(size(shortfall)[0] < 16).select(shortfall, 14) * 0.5)
     if layout.sides < layout.players:
-        with at.f.when(place < layout.sides):
-            partners = (place + step for step in range(0, layout.players, layout.sides))
-            add("side short", sum(map(short, partners), at.f.constant(0)))
+        for side in range(layout.sides):
+            partners = (at.shortfalls[each] for each in range(side, layout.players, layout.sides))
+            inputs.add(("side short", side), size(sum(partners, at.f.constant(0))))
 
 
 def _zone(inputs: Inputs, at: Outlook, first: int, holder: Holder, place: Value) -> None:
@@ -140,15 +134,16 @@ def _hand_for_tricks(inputs: Inputs, at: Outlook) -> None:
         cards, is_trump = ranking.cards_of(suit), (suit == ranking.trump, 2)
         with f.when(cards != 0):
             length = (own & cards).count()
-            inputs.add("suit", (suit, suits), (length, 8))
+            inputs.add("suit", (suit, suits), (length, 8), amount=FAINT)
             inputs.add("suit out", is_trump, (length, 8), ((out & cards).count(), 11))
             with f.members(own & cards) as card:
                 above, below = ranking.above(card), ranking.below(card)
                 over = ((out & above).count(), 6), ((own & above).count(), 3)
-                under = ((out & below).count(), 8), ((own & below).count(), 4)
+                under = ((at.unseen & below).count(), 8), ((own & below).count(), 3)
+                under += (((at.unseen & above).count(), 5),)
                 inputs.add("high", is_trump, *over, (length, 6))
                 inputs.add("low", is_trump, *under)
-                inputs.add("rank", is_trump, at.rank(card))
+                inputs.add("rank", is_trump, at.rank(card), when=~at.plays_to_trick)
     for number, notable in enumerate(at.facts.notable_cards):
         inputs.add(("notable", number), ((own & notable) != 0, 2), ((out & notable) != 0, 2))
 
@@ -165,8 +160,10 @@ def _other_hands(inputs: Inputs, at: Outlook) -> None:
                 with seen:
                     inputs.add("open suit", whose, is_trump, ((held & cards).count(), 8), own)
                     with f.members(held & cards) as card:
-                        above = (at.out & ~held & ranking.above(card)).count(), 7
-                        inputs.add("open high", whose, is_trump, above)
+                        above = (at.unseen & ranking.above(card)).count(), 5
+                        below = (at.unseen & ranking.below(card)).count(), 5
+                        own_above = (at.own & ranking.above(card)) != 0, 2
+                        inputs.add("open high", whose, is_trump, above, below, own_above)
                 with unseen:
                     is_void = ((held & cards) == 0) & (cards != 0)
                     inputs.add("void", whose, is_trump, own, when=is_void)
@@ -179,8 +176,8 @@ def _trick(inputs: Inputs, at: Outlook) -> None:
         above = (at.out & ranking.above(at.best)).count(), 5
         inputs.add("best", (ranking.is_trump(at.best), 2), (at.led == ranking.trump, 2), above)
         with f.count(hands) as place, f.when((card := at.played[place]) != NONE):
-            inputs.add("in trick", at.face(card))
-            inputs.add("rank in trick", (ranking.is_trump(card), 2), at.rank(card))
+            inputs.add("in trick", at.face(card), amount=FAINT)
+            inputs.add("rank in trick", (ranking.is_trump(card), 2), at.rank(card), amount=FAINT)
 
 
 def _prospects(inputs: Inputs, at: Outlook) -> None:

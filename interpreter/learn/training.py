@@ -14,15 +14,15 @@ from numpy.typing import NDArray
 
 from ..machine import rng
 from ..native.frame import Field, Frame, Stop, signed
-from ..native.vectors import WIDTH
 from .network import NativePolicy, Sample, native_policy
+from .optimiser import Optimiser
 from .selfplay import Job, compile_self_play, sample_words
 from .weights import Weights, aligned
 
 Samples = NDArray[np.int64]
 
 _USUAL_WORK = 70_000_000_000
-_WORK_PER_SAMPLE_LEARNT = 8_000
+_WORK_PER_SAMPLE, _WORK_PER_ROW = 5_000, 100
 _SHARDS = 8
 _SAMPLES_PER_SHARD = 128
 _MOST_WORK_PER_SHARD = 30_000_000
@@ -30,7 +30,6 @@ _ROUNDS_KEPT = 16
 _BATCH = 512
 _STEPS_PER_ROUND = 4
 _LEARNING_RATE = 0.004
-_DECAY = 0.02
 _TEMPERATURES = 0.1, 0.02  # at the start and the end, in deviations
 _STRAYING = 0.1
 _SHARPNESS = 2.0
@@ -54,7 +53,7 @@ def train(
             playing = learner.sharpened(_SHARPNESS)
             learning = pool.submit(learner.learn, done)
             samples, played = players.play(pool, playing, _STRAYING * (1 - done / 2))
-            work += played + learning.result() * _WORK_PER_SAMPLE_LEARNT
+            work += played + learning.result()
             learner.take(samples)
     return learner.sharpened(_SHARPNESS * _FINAL_SHARPNESS)
 
@@ -104,16 +103,12 @@ class _Learner:
     def __init__(self, policy: NativePolicy) -> None:
         self._policy = policy
         self._random = np.random.Generator(np.random.PCG64(0))
-        questions, rows, _ = policy.shape
-        self.weights = aligned(
-            (self._random.random(policy.shape, np.float32) - 0.5) * _FIRST_SPREAD
-        )
-        self._gradient = aligned(np.zeros_like(self.weights))
-        self._moments = np.zeros((2, questions * rows, WIDTH), np.float32)
-        self._touched = np.zeros(questions * rows, np.int64)
+        spread = self._random.random(policy.shape, np.float32) - 0.5
+        self.weights = aligned(spread * _FIRST_SPREAD)
+        self._optimiser = Optimiser(self.weights, policy.blocks)
         self._rounds = deque[Samples](maxlen=_ROUNDS_KEPT)
-        self._deviations = np.zeros(questions)
-        self._steps = self.total = 0
+        self._deviations = np.zeros(len(self.weights))
+        self._steps = 0
 
     def sharpened(self, factor: float) -> Weights:
         """A copy that is so many times surer of its best moves."""
@@ -124,7 +119,6 @@ class _Learner:
     def take(self, samples: Samples) -> None:
         """Keep them, and follow how much it matters which move is made at each question."""
         self._rounds.append(samples)
-        self.total += len(samples)
         payoffs, size = samples.view(np.float64), len(self._deviations)
         gaps = np.abs(payoffs[:, Sample.PAYOFFS] - payoffs[:, Sample.PAYOFFS + 1])
         counts = np.bincount(samples[:, Sample.QUESTION], minlength=size)
@@ -133,7 +127,7 @@ class _Learner:
         self._deviations = (memory * self._deviations + totals) / np.maximum(memory + counts, 1)
 
     def learn(self, done: float) -> int:
-        """Take some steps, when that part of the training is done. Gives the samples used."""
+        """Take some steps, when that part of the training is done. Gives the work."""
         addresses = [
             each.ctypes.data + each.strides[0] * np.arange(len(each)) for each in self._rounds
         ]
@@ -143,22 +137,12 @@ class _Learner:
         temperature = first + (last - first) * done
         scales = 1 / (temperature * np.where(self._deviations > 0, self._deviations, 1))
         size = max(1, min(_BATCH, len(self._rounds[-1]) * _BATCH // (_SHARDS * _SAMPLES_PER_SHARD)))
+        optimiser, work = self._optimiser, 0
         for _ in range(_STEPS_PER_ROUND):
             batch = kept[(self._random.random(size) * len(kept)).astype(np.int64)]
-            memory = self.weights, self._gradient, self._touched, scales
+            memory = self.weights, optimiser.gradient, optimiser.touched, scales
             self._policy.learn.call(batch.ctypes.data, size, *(x.ctypes.data for x in memory))
-            self._step(_LEARNING_RATE * min(1.0, 0.02 + 1.5 * (1 - done)))
-        return _STEPS_PER_ROUND * size
-
-    def _step(self, rate: float) -> None:
-        """Adam with weight decay, on the rows that the batch reached."""
-        rows = np.flatnonzero(self._touched)
-        weights, gradients = (each.reshape(-1, WIDTH) for each in (self.weights, self._gradient))
-        gradient = gradients[rows]
-        self._touched[rows] = gradients[rows] = 0
-        self._steps += 1
-        mean = self._moments[0, rows] * 0.9 + gradient * 0.1
-        square = self._moments[1, rows] * 0.99 + gradient * gradient * 0.01
-        self._moments[0, rows], self._moments[1, rows] = mean, square
-        change = mean / (np.sqrt(square) + 1e-12) - _DECAY * weights[rows]
-        weights[rows] += change * (rate * min(1.0, self._steps / 50))
+            self._steps += 1
+            rate = _LEARNING_RATE * min(1.0, self._steps / 50, 0.02 + 1.5 * (1 - done))
+            work += size * _WORK_PER_SAMPLE + optimiser.step(rate) * _WORK_PER_ROW
+        return work

@@ -6,6 +6,7 @@ to the last bit, however wide their registers are.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any
 
 from llvmlite import ir
@@ -25,16 +26,26 @@ class Vector:
     def __init__(self, builder: Any, raw: Any = _ZEROS) -> None:
         self.builder, self.raw = builder, raw
 
+    @classmethod
+    def filled(cls, builder: Any, number: Operand) -> Vector:
+        single = builder.fptrunc(convert(builder, number, REAL), _SINGLE)
+        first = builder.insert_element(_ZEROS, single, _LANE(0))
+        return cls(builder, _lanes(builder, first, [0] * WIDTH))
+
     def __add__(self, other: Vector) -> Vector:
         return Vector(self.builder, self.builder.fadd(self.raw, other.raw))
 
     def __mul__(self, other: Vector | Operand) -> Vector:
-        builder = self.builder
-        if isinstance(other, Vector):
-            return Vector(builder, builder.fmul(self.raw, other.raw))
-        single = builder.fptrunc(convert(builder, other, REAL), _SINGLE)
-        factors = self._lanes(builder.insert_element(_ZEROS, single, _LANE(0)), [0] * WIDTH)
-        return Vector(builder, builder.fmul(self.raw, factors))
+        factors = other if isinstance(other, Vector) else Vector.filled(self.builder, other)
+        return Vector(self.builder, self.builder.fmul(self.raw, factors.raw))
+
+    def __truediv__(self, other: Vector) -> Vector:
+        return Vector(self.builder, self.builder.fdiv(self.raw, other.raw))
+
+    def root(self) -> Vector:
+        shape = ir.FunctionType(_VECTOR, [_VECTOR])
+        sqrt = self.builder.module.declare_intrinsic(f"llvm.sqrt.v{WIDTH}f32", fnty=shape)
+        return Vector(self.builder, self.builder.call(sqrt, [self.raw]))
 
     def where_positive(self, test: Vector) -> Vector:
         """Its lanes where those of `test` are above 0, and 0 in the others."""
@@ -47,13 +58,14 @@ class Vector:
     def sum(self) -> Value:
         builder, raw, width = self.builder, self.raw, WIDTH
         while width := width // 2:
-            halves = (self._lanes(raw, range(first, first + width)) for first in (0, width))
+            halves = (_lanes(builder, raw, range(first, first + width)) for first in (0, width))
             raw = builder.fadd(*halves)
         return Value(builder, builder.fpext(builder.extract_element(raw, _LANE(0)), REAL))
 
-    def _lanes(self, raw: Any, lanes: list[int] | range) -> Any:
-        mask = ir.Constant(ir.VectorType(_LANE, len(lanes)), list(lanes))
-        return self.builder.shuffle_vector(raw, raw, mask)
+
+def _lanes(builder: Any, raw: Any, lanes: Sequence[int]) -> Any:
+    mask = ir.Constant(ir.VectorType(_LANE, len(lanes)), list(lanes))
+    return builder.shuffle_vector(raw, raw, mask)
 
 
 class Matrix:
