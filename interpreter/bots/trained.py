@@ -38,11 +38,11 @@ class TrainedBot:
             return turn.legal_moves[0]
         weights = weights_for(turn.game, self.effort) if self.weights is None else self.weights
         if self.iterations is None:
-            return policy_move(turn, weights)
+            return _policy_move(turn, weights)
         return SearchBot(self.iterations, weights).choose(turn)
 
 
-def policy_move(turn: Turn, weights: "Weights") -> str:
+def _policy_move(turn: Turn, weights: "Weights") -> str:
     from ..api.remembered import remembered
     from ..learn.store import policy_of
 

@@ -1,7 +1,6 @@
 """`adut play`: who sits where, and where the game is saved."""
 
 import os
-import re
 from pathlib import Path
 from typing import Annotated
 
@@ -15,9 +14,7 @@ from .outputs import output_files
 from .records import latest_save, new_save, open_record
 
 PERSON = "person"
-_OPPONENT = "search"
-# Any other name is Python to import, which only the command line may ask for, never a record.
-_BUILT_IN_BOT = re.compile(r"random|search(:\d+)?")
+_OPPONENT = "best"
 
 
 def play(
@@ -36,7 +33,7 @@ def play(
         str | None,
         typer.Option(
             metavar="BOT,...",
-            help="The bots for the other seats. A shorter list is repeated.  [default: search]",
+            help="The bots for the other seats. A shorter list is repeated.  [default: best]",
         ),
     ] = None,
     seed: SeedOption = None,
@@ -51,7 +48,8 @@ def play(
 ) -> None:
     """Play against bots, or with other people at this terminal.
 
-    The game is saved after every move. Type `help` at the prompt for the commands.
+    The bot `best` is a search that teaches itself the game in the background, and plays better
+    once it has. The game is saved after every move. Type `help` at the prompt for the commands.
 
     Examples:
       adut play odynadtsiat
@@ -59,7 +57,7 @@ def play(
       adut play forhend_i_bekhend --seat 0,1
       adut play --resume hearts.json
     """
-    from ..bots import make_bots
+    from ..bots.live import live_bot
     from .terminal_game import TerminalGame
 
     if resume and (game or settings or seed is not None):
@@ -76,7 +74,7 @@ def play(
             latest = f" The latest saved game is {path}." if (path := latest_save()) else ""
             raise UsageError(f"Name a GAME, or go on with one by --resume FILE.{latest}")
         players = _players(state.game.players, saved.players if saved else (), seats, bots)
-        seated = {at: make_bots(name, 1)[0] for at, name in enumerate(players) if name != PERSON}
+        seated = {at: live_bot(name) for at, name in enumerate(players) if name != PERSON}
         if record and not lock:
             lock = outputs.reserve(record, state.game)
         lock = lock or outputs.lock(new_save(game or "", Record.of(state, players)))
@@ -135,9 +133,12 @@ def _seats(text: str, count: int) -> list[int]:
 
 
 def _as_before(name: str, seat: int) -> str:
+    from ..bots.live import built_in_live
+
     if name == PERSON:
         return _OPPONENT
-    if not _BUILT_IN_BOT.fullmatch(name):
+    # Any other name is Python to import, which only the command line may ask for, never a record.
+    if not built_in_live(name):
         raise UsageError(
             f"Seat {seat} was played by `{name[:60]}`, which a record cannot load by itself. "
             "Name the bots with --bots."

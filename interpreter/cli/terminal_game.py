@@ -14,7 +14,7 @@ from ..api.undo import rewound, start_of_last_move
 from ..api.view import Choice, View
 from ..api.whole_moves import Listing, joined, whole_moves
 from ..bots import Bot, Turn
-from ..bots.search import whole_hints
+from ..bots.live import are_still_learning, live_hints
 from ..errors import IllegalMove, did_you_mean, listed
 from ..interrupts import uninterrupted
 from ..storage import WriteLock
@@ -61,7 +61,7 @@ class TerminalGame:
         self._told_in_public = dict.fromkeys(people, _start_of_deal(state.view(None)))
         self._at_screen = None if self._is_shared else people[0]
         self._commands: dict[str, tuple[Callable[[View], None], str]] = {
-            "hint": (self._hint, "rank your moves, as the search bot sees them"),
+            "hint": (self._hint, "rank your moves, as the best bot sees them"),
             "moves": (self._moves, "list your moves, also those of several cards"),
             "undo": (self._undo, "take back your last move, and the bots' moves since"),
             "table": (self._table, "show the table again"),
@@ -78,6 +78,8 @@ class TerminalGame:
         self._printer.print(heading(self._state.game, self._players, self._printer))
         out.print(f"Saved after every move in {self._record.path}")
         self._print_sentence(f"{self._how_to_move()} `help` lists the commands.")
+        if are_still_learning(self._bots.values(), self._state.game):
+            self._print_sentence("The bots are learning this game meanwhile, and will get better.")
         try:
             while (seat := self._state.player) is not None:
                 if seat in self._bots:
@@ -241,13 +243,13 @@ class TerminalGame:
     def _rules(self, view: View) -> None:
         from ..explain import explain
 
-        print_markdown(explain(self._state.game))
+        print_markdown(explain(self._state.game, for_players=True))
 
     def _hint(self, view: View) -> None:
         with self._while_showing("Thinking..."):
-            hints = whole_hints(Turn(self._state), _HINTS_SHOWN)
+            hints = live_hints(Turn(self._state), _HINTS_SHOWN)
         if not hints[0].visits:
-            self._print_sentence("The search bot can make nothing of this position.")
+            self._print_sentence("The bot can make nothing of this position.")
             return
         compiled = compiled_game(self._state.game)
         shown = (joined(compiled.program, compiled.spelling.picks(e.move)).shown for e in hints)

@@ -12,10 +12,15 @@ LONGEST_NAME = 24
 BOTS: dict[PlayerKind, str] = {
     "random": "random",
     "casual": "search:50",
-    "strong": "search:1000",
-    "expert": "search",
+    "strong": "best:1000",
+    "expert": "best",
 }
-_KINDS: dict[str, PlayerKind] = {"person": "person", **{bot: kind for kind, bot in BOTS.items()}}
+_KINDS: dict[str, PlayerKind] = {
+    "person": "person",
+    **{bot: kind for kind, bot in BOTS.items()},
+    "search:1000": "strong",  # as version 0.1 recorded these two
+    "search": "expert",
+}
 _RESERVED = re.compile(r"your?|seats? \d+", re.IGNORECASE)
 _JOINERS = "\u200c\u200d"  # some scripts and emoji need them
 

@@ -11,8 +11,8 @@ from ..api.game import Game
 from ..api.record import Record
 from ..api.state import State
 from ..api.undo import rewound, start_of_last_move
-from ..bots import Turn, make_bots
-from ..bots.search import whole_hints
+from ..bots import Turn
+from ..bots.live import live_bot, live_hints
 from ..errors import AdutError, Diagnostic, RuleError
 from ..storage import InUse
 from . import frames
@@ -181,7 +181,7 @@ class Table:
         with self._lock:
             self._require_turn(seat, version)
             turn = Turn(self._state.clone())
-        return [each.move for each in whole_hints(turn, HINTED_MOVES, HINT_SECONDS)]
+        return [each.move for each in live_hints(turn, HINTED_MOVES, HINT_SECONDS)]
 
     def undo(self, seat: int, version: int) -> None:
         """Take back the seat's last move, with the bots' moves since."""
@@ -323,7 +323,7 @@ class Table:
 
 def _whole_move(spec: str, state: State) -> list[str]:
     """A bot's move, or all the picks of its move of several cards. It changes the state."""
-    (bot,), compiled = make_bots(spec, 1), compiled_game(state.game)
+    bot, compiled = live_bot(spec), compiled_game(state.game)
     picks = [bot.choose(Turn(state))]
     with suppress(RuleError):  # the table meets the fault again, and keeps it
         while compiled.program.moves[compiled.spelling.exact[picks[-1]]].is_partial:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import adut
-from adut.bots.search import whole_hints
+from adut.bots.live import live_hints
 from support import SOME_BUNDLED
 
 FIXED = """game "Fixed"
@@ -114,7 +114,7 @@ def test_a_command_never_shadows_a_legal_move(fixed):
 
 
 def test_commands_answer_and_make_no_move(fixed, monkeypatch):
-    monkeypatch.setattr("adut.cli.terminal_game.whole_hints", partial(whole_hints, seconds=0))
+    monkeypatch.setattr("adut.cli.terminal_game.live_hints", partial(live_hints, seconds=0))
     told = fixed("bid 4", "last", "AS", "last", "?", "rules", "hint", "quit", "9S")
     assert "No trick has been taken yet." in told
     assert "Last trick: K♠ (Seat 1)  A♠ (Seat 0)  Seat 0 took it." in told
@@ -155,7 +155,7 @@ def test_without_a_record_each_game_is_saved_in_a_file_of_its_own(cli):
 def test_the_opponent_is_search_unless_another_is_named(cli):
     Path("fixed.game").write_text(FIXED)
     cli("play", "fixed.game", "--record", "a.json")
-    assert saved().players == ("person", "search")
+    assert saved().players == ("person", "best")
 
 
 def test_resuming_goes_on_as_if_there_had_been_no_break(cli):

@@ -181,14 +181,14 @@ def test_a_damaged_save_is_reported(tmp_path, mine):
 @pytest.fixture
 def pondering(monkeypatch):
     """Makes the expert bot think until the event is set."""
-    done, make_bots = threading.Event(), table.make_bots
+    done, live_bot = threading.Event(), table.live_bot
 
-    def slow(spec, seats):
-        if spec == "search":
+    def slow(spec):
+        if spec == "best":
             assert done.wait(60)
-        return make_bots("random", seats)
+        return live_bot("random")
 
-    monkeypatch.setattr(table, "make_bots", slow)
+    monkeypatch.setattr(table, "live_bot", slow)
     yield done
     done.set()
 
