@@ -63,9 +63,14 @@ class Inputs:
 
     def number(self, name: Hashable, value: Value, *indices: Index) -> None:
         """As an amount, to add up with others, and by its size, for what is special to that."""
-        small = (value > 16).select(16, (value < -16).select(-16, value))
-        self.add((name, "amount"), *indices, amount=small * 0.25, when=value)
+        self.add((name, "amount"), *indices, amount=clipped(value) * 0.25, when=value)
         self.add((name, "size"), *indices, size_of(value))
+
+
+def clipped(value: Value) -> Value:
+    """So that no amount drowns the others."""
+    small: Value = (value > 16).select(16, (value < -16).select(-16, value))
+    return small
 
 
 def size_of(value: Value) -> tuple[Value, int]:

@@ -121,18 +121,18 @@ class Outlook:
             if not each.kept and each.role != "tricks"
         )
         first, holder = next(numbers, (0, None))
-        self.has_bids, self.shortfalls = holder is not None, f.array(hands)  # by place
+        self.has_bids = holder is not None
+        self.shortfalls, self._aims = f.array(hands), f.array(hands)  # by place
         if holder and tricks is not None:
             with f.count(hands) as place:
                 bid = self.sight.value(first + self.owner_at(holder.per, place)).to(WORD)
                 taken = self.sight.value(tricks + self.hand_at(place)).to(WORD)
-                self.shortfalls[place] = (bid == UNSET).select(0, bid) - taken
+                self.shortfalls[place] = short = (bid == UNSET).select(0, bid) - taken
+                self._aims[place] = (short < 0).select(0, (bid == 0).select(1, short + 2))
 
     def aim(self, place: Operand) -> Index:
-        """Whether a hand is over its bid, at it, one short, or more."""
-        if not self.has_bids:
-            return 0, 1
-        return (self.shortfalls[place] < 0).select(0, self.shortfalls[place] + 1), 4
+        """Whether a hand is over its bid, at a bid of nothing, at another, one short, or more."""
+        return (self._aims[place], 5) if self.has_bids else (0, 1)
 
     def hand_at(self, place: Value) -> Value:
         return self.owner_at("hand", place)

@@ -4,7 +4,7 @@ from ..machine.instructions import NONE, UNSET
 from ..machine.layout import MEMBER_OF, Type
 from ..machine.program import Holder
 from ..native.values import WORD, Value
-from .listing import FAINT, Index, Inputs, size_of
+from .listing import FAINT, Index, Inputs, clipped, size_of
 from .outlook import Outlook, Ranking
 
 _SEATED = {Type.PLAYER: "player", Type.SIDE: "side", Type.HAND: "hand"}
@@ -82,7 +82,7 @@ def _shortfalls(inputs: Inputs, at: Outlook) -> None:
     with at.f.count(layout.hands) as place:
         shortfall, whose = at.shortfalls[place], (place, layout.hands)
         inputs.add("short", whose, size(shortfall), left)
-        inputs.add("short by", whose, amount=(size(shortfall)[0] < 16).select(shortfall, 14) * 0.5)
+        inputs.add("short by", whose, amount=clipped(shortfall) * 0.5)
     if layout.sides < layout.players:
         for side in range(layout.sides):
             partners = (at.shortfalls[each] for each in range(side, layout.players, layout.sides))
@@ -140,9 +140,8 @@ def _hand_for_tricks(inputs: Inputs, at: Outlook) -> None:
                 above, below = ranking.above(card), ranking.below(card)
                 over = ((out & above).count(), 6), ((own & above).count(), 3)
                 under = ((at.unseen & below).count(), 8), ((own & below).count(), 3)
-                under += (((at.unseen & above).count(), 5),)
                 inputs.add("high", is_trump, *over, (length, 6))
-                inputs.add("low", is_trump, *under)
+                inputs.add("low", is_trump, *under, ((at.unseen & above).count(), 5))
                 inputs.add("rank", is_trump, at.rank(card), when=~at.plays_to_trick)
     for number, notable in enumerate(at.facts.notable_cards):
         inputs.add(("notable", number), ((own & notable) != 0, 2), ((out & notable) != 0, 2))

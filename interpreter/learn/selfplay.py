@@ -9,6 +9,7 @@ decide only the payoffs.
 from enum import IntEnum
 
 from .. import limits
+from ..machine.instructions import NONE
 from ..native import draws
 from ..native.code import Function, Module, Routine
 from ..native.frame import Field, Frame, Stop
@@ -18,10 +19,13 @@ from ..native.values import POINTER, REAL, Memory, Value
 from .facts import facts_of
 from .network import NativePolicy, Sample, drawn
 
-_SAMPLED_ONE_IN = 8
 _LONGEST_PLAYOUT = 400  # decisions
 _MOST_STEPS = 1_000_000  # in one playout
 _TRIED = 4
+_DEALS_WITH_STRAYING = 0.6
+_STRAYING = 0.25  # at each bid of such a deal, until one has strayed
+_STEPS = (-2, -1, -1, 1, 0)  # 0 is for any move
+_SAMPLING_AFTER_STRAYING = 0.7
 _LEAST_CHANCE = 0.05
 # Work is counted, not timed. A unit is about a nanosecond on a 2 GHz core.
 _WORK_PER_MOVE, _WORK_PER_DECISION, _WORK_PER_OFFER, _WORK_PER_STEP = 100, 700, 150, 1
@@ -36,7 +40,8 @@ class Job(IntEnum):
     WORK = 3  # done in the last call
     DEALS_AHEAD = 4  # how many deals a playout goes on after its own
     WIN_BONUS = 5  # real
-    STRAYING = 6  # real: the chance of a random move where no card is played to a trick
+    STRAYED = 6  # the seat that has strayed in this deal, or NONE while one may
+    SAMPLING = 7  # reals by question: the chance that a decision is sampled
 
 
 def compile_self_play(policy: NativePolicy) -> Routine:
@@ -59,37 +64,50 @@ class _SelfPlay:
         self.legal, self.play = legal, play
         self.game, self.weights, self.samples, self.job = f.arguments
         self.random = self.job.slot(Job.RANDOM)
-        self.work = f.variable(0)
+        self.work, self.made = f.variable(0), f.variable(0)
+        self.deal = self.frame.offsets[self.frame.program.deal_cell]
         most = self.frame.most_moves + 1
         self.moves, self.chances = f.array(most), f.array(most, REAL)
 
     def define(self) -> None:
-        f, game, job, facts = self.f, self.game, self.job, facts_of(self.frame.program)
-        plays_to_trick = f.table([int(each.plays_to_trick) for each in facts.questions])
-        made = f.variable(0)
+        f, game, job = self.f, self.game, self.job
         with f.loop() as loop:
-            loop.leave_if((made >= job[Job.WANTED]) | (self.work >= job[Job.MOST_WORK]))
+            loop.leave_if((self.made >= job[Job.WANTED]) | (self.work >= job[Job.MOST_WORK]))
+            deal = game[self.deal]
             with f.either(game[Field.STATUS] == Stop.DECISION) as (going, over):
+                with going:
+                    self._decide()
                 with over:
                     self._start_again()
-                with going:
-                    chances = f.constant(self.policy.chances.address)
-                    count = f.call_at(chances, game, self.weights, self.moves, self.chances)
-                    self._count_decision(count)
-                    question = f.table(facts.question_at)[game[Field.PC]]
-                    strays = self._fraction() < job.of(REAL)[Job.STRAYING]
-                    place = (strays & (plays_to_trick[question] == 0)).select(
-                        draws.below(self.random, count),
-                        drawn(f, self.chances, count, self._fraction()),
-                    )
-                    with f.when((count > 1) & (draws.below(self.random, _SAMPLED_ONE_IN) == 0)):
-                        sample = self.samples.at(made * sample_words(self.frame))
-                        sample[Sample.QUESTION] = question
-                        self._try_moves(sample, count)
-                        made.set(made + 1)
-                    self._make(game, self.moves[place])
+            with f.when((game[self.deal] != deal) | (game[Field.DECISIONS] == 0)):
+                may_stray = self._fraction() < _DEALS_WITH_STRAYING
+                job[Job.STRAYED] = may_stray.select(NONE, self.frame.program.layout.players)
         job[Job.WORK] = self.work
-        f.give(made)
+        f.give(self.made)
+
+    def _decide(self) -> None:
+        """Now and then a seat strays in a bid, and its play is then sampled closely.
+
+        Otherwise a bid such as nil would be given up before the play for it had been learnt.
+        """
+        f, game, job, facts = self.f, self.game, self.job, facts_of(self.frame.program)
+        chances = f.constant(self.policy.chances.address)
+        count = f.call_at(chances, game, self.weights, self.moves, self.chances)
+        self._count_decision(count)
+        question, seat = f.table(facts.question_at)[game[Field.PC]], game[Field.PLAYER]
+        is_bid = f.table([int(not each.plays_to_trick) for each in facts.questions])[question] != 0
+        place = f.variable(drawn(f, self.chances, count, self._fraction()))
+        is_sampled = self._fraction() < job.of(REAL)[Job.SAMPLING + question]
+        is_sampled |= (job[Job.STRAYED] == seat) & (self._fraction() < _SAMPLING_AFTER_STRAYING)
+        with f.when((count > 1) & is_sampled):
+            sample = self.samples.at(self.made * sample_words(self.frame))
+            sample[Sample.QUESTION] = question
+            self._try_moves(sample, count, is_bid.select(self._stray(place, count), NONE))
+            self.made.set(self.made + 1)
+        with f.when(is_bid & (job[Job.STRAYED] == NONE) & (self._fraction() < _STRAYING)):
+            place.set(self._stray(place, count))
+            job[Job.STRAYED] = seat
+        self._make(game, self.moves[place])
 
     def _start_again(self) -> None:
         blank = self.frame.blank(0)
@@ -109,7 +127,14 @@ class _SelfPlay:
     def _fraction(self) -> Value:
         return draws.draw(self.random) / 2**32
 
-    def _try_moves(self, sample: Memory, count: Value) -> None:
+    def _stray(self, place: Value, count: Value) -> Value:
+        """Mostly a place nearby in the list of moves, and sometimes any."""
+        step = self.f.table(_STEPS)[draws.below(self.random, len(_STEPS))]
+        near = (place + step < 0).select(0, place + step)
+        stray: Value = ((step != 0) & (near < count)).select(near, draws.below(self.random, count))
+        return stray
+
+    def _try_moves(self, sample: Memory, count: Value, stray: Value) -> None:
         """The likelier a move, the sooner it is drawn, but none is ever ruled out."""
         f, weights = self.f, self.chances
         f.copy(sample.at(Sample.STATE), self.game, self.frame.words)
@@ -122,7 +147,9 @@ class _SelfPlay:
         sample[Sample.TRIED] = tried = (count < _TRIED).select(count, _TRIED)
         luck = draws.draw(self.random) + self.random
         with f.count(tried) as at:
-            place = drawn(f, weights, count, total * self._fraction())
+            place = f.variable(drawn(f, weights, count, total * self._fraction()))
+            with f.when((at == _TRIED - 1) & (stray != NONE)):
+                place.set((weights[stray] > 0).select(stray, place))
             total.set(total - weights[place])
             weights[place] = 0.0
             sample[Sample.MOVES + at] = move = self.moves[place]
@@ -135,12 +162,11 @@ class _SelfPlay:
         # The machine's own limits cut a long playout short.
         state[Field.DECISIONS] = limits.DECISIONS_PER_GAME - _LONGEST_PLAYOUT
         state[Field.STEPS] = limits.STEPS_PER_GAME - _MOST_STEPS
-        deal = frame.offsets[frame.program.deal_cell]
-        last_deal, random = game[deal] + self.job[Job.DEALS_AHEAD], f.variable(luck)
+        last_deal, random = game[self.deal] + self.job[Job.DEALS_AHEAD], f.variable(luck)
         next_move = f.variable(move)
         with f.loop() as loop:
             self._make(state, next_move.get())
-            loop.leave_if((state[Field.STATUS] != Stop.DECISION) | (state[deal] > last_deal))
+            loop.leave_if((state[Field.STATUS] != Stop.DECISION) | (state[self.deal] > last_deal))
             count, bits = f.call(self.legal, state, moves), draws.draw(random)
             next_move.set(moves[0])
             with f.when(count > 1):

@@ -31,9 +31,10 @@ _BATCH = 512
 _STEPS_PER_ROUND = 4
 _LEARNING_RATE = 0.004
 _TEMPERATURES = 0.1, 0.02  # at the start and the end, in deviations
-_STRAYING = 0.1
+_SAMPLING = 0.125
+_MOST_ATTENTION = 4
 _SHARPNESS = 2.0
-_FINAL_SHARPNESS = 2.0
+_FINAL_SHARPNESS = 4.0
 _FIRST_SPREAD = 0.2
 _WIN_BONUS = 1.0
 _HORIZONS = (0, 1, 3, 7)
@@ -52,9 +53,10 @@ def train(
             progress(done := work / budget)
             playing = learner.sharpened(_SHARPNESS)
             learning = pool.submit(learner.learn, done)
-            samples, played = players.play(pool, playing, _STRAYING * (1 - done / 2))
+            samples, played = players.play(pool, playing)
             work += played + learning.result()
             learner.take(samples)
+            players.attend_to(learner.deviations)
     return learner.sharpened(_SHARPNESS * _FINAL_SHARPNESS)
 
 
@@ -65,7 +67,9 @@ class _Players:
         self._policy, self._routine = policy, compile_self_play(policy)
         self._games = np.zeros((_SHARDS, policy.frame.words), np.int64)
         self._games[:, Field.STATUS] = Stop.OVER
-        self._jobs = np.zeros((_SHARDS, 16), np.int64)  # apart, so that threads share no line
+        self._jobs = np.zeros((_SHARDS, Job.SAMPLING + policy.shape[0] + 8), np.int64)
+        self._reals = self._jobs.view(np.float64)
+        self._reals[:, Job.SAMPLING :] = _SAMPLING
         self._jobs[:, Job.RANDOM] = [signed(rng.stream(0, 0, shard)) for shard in range(_SHARDS)]
         self._jobs[:, Job.WANTED] = _SAMPLES_PER_SHARD
         self._jobs[:, Job.MOST_WORK] = _MOST_WORK_PER_SHARD
@@ -73,22 +77,23 @@ class _Players:
     def calibrate(self, pool: ThreadPoolExecutor, weights: Weights) -> None:
         """Find how many deals it takes to score, and make a win worth a deviation of the payoff."""
         names_winners = self._policy.frame.program.names_winners
-        self._jobs.view(np.float64)[:, Job.WIN_BONUS] = names_winners
+        self._reals[:, Job.WIN_BONUS] = names_winners
         for ahead in _HORIZONS:
             self._jobs[:, Job.DEALS_AHEAD] = ahead
-            payoffs = self.play(pool, weights, 0.0)[0].view(np.float64)[:, Sample.PAYOFFS]
+            payoffs = self.play(pool, weights)[0].view(np.float64)[:, Sample.PAYOFFS]
             if payoffs.any():
                 deviation = float(np.float32(np.sqrt(np.mean(payoffs**2))))
-                self._jobs.view(np.float64)[:, Job.WIN_BONUS] = deviation * (
-                    _WIN_BONUS + 2 * names_winners
-                )
+                self._reals[:, Job.WIN_BONUS] = deviation * (_WIN_BONUS + 2 * names_winners)
                 return
 
-    def play(
-        self, pool: ThreadPoolExecutor, weights: Weights, straying: float
-    ) -> tuple[Samples, int]:
+    def attend_to(self, deviations: NDArray[np.float64]) -> None:
+        """Sample more often at the questions where the choice matters more."""
+        if (known := deviations[deviations > 0]).size:
+            shares = np.clip(deviations / known.min(), 1, _MOST_ATTENTION)
+            self._reals[:, Job.SAMPLING :][:, : len(shares)] = _SAMPLING * shares
+
+    def play(self, pool: ThreadPoolExecutor, weights: Weights) -> tuple[Samples, int]:
         """One round's samples, and the work that they took."""
-        self._jobs.view(np.float64)[:, Job.STRAYING] = straying
 
         def play_shard(shard: int) -> Samples:
             samples = np.zeros((_SAMPLES_PER_SHARD, sample_words(self._policy.frame)), np.int64)
@@ -107,7 +112,7 @@ class _Learner:
         self.weights = aligned(spread * _FIRST_SPREAD)
         self._optimiser = Optimiser(self.weights, policy.blocks)
         self._rounds = deque[Samples](maxlen=_ROUNDS_KEPT)
-        self._deviations = np.zeros(len(self.weights))
+        self.deviations = np.zeros(len(self.weights))
         self._steps = 0
 
     def sharpened(self, factor: float) -> Weights:
@@ -119,12 +124,12 @@ class _Learner:
     def take(self, samples: Samples) -> None:
         """Keep them, and follow how much it matters which move is made at each question."""
         self._rounds.append(samples)
-        payoffs, size = samples.view(np.float64), len(self._deviations)
+        payoffs, size = samples.view(np.float64), len(self.deviations)
         gaps = np.abs(payoffs[:, Sample.PAYOFFS] - payoffs[:, Sample.PAYOFFS + 1])
         counts = np.bincount(samples[:, Sample.QUESTION], minlength=size)
         totals = np.bincount(samples[:, Sample.QUESTION], gaps, minlength=size)
-        memory = (self._deviations > 0) * 1_000
-        self._deviations = (memory * self._deviations + totals) / np.maximum(memory + counts, 1)
+        memory = (self.deviations > 0) * 1_000
+        self.deviations = (memory * self.deviations + totals) / np.maximum(memory + counts, 1)
 
     def learn(self, done: float) -> int:
         """Take some steps, when that part of the training is done. Gives the work."""
@@ -135,7 +140,7 @@ class _Learner:
             return 0
         kept, (first, last) = np.concatenate(addresses), _TEMPERATURES
         temperature = first + (last - first) * done
-        scales = 1 / (temperature * np.where(self._deviations > 0, self._deviations, 1))
+        scales = 1 / (temperature * np.where(self.deviations > 0, self.deviations, 1))
         size = max(1, min(_BATCH, len(self._rounds[-1]) * _BATCH // (_SHARDS * _SAMPLES_PER_SHARD)))
         optimiser, work = self._optimiser, 0
         for _ in range(_STEPS_PER_ROUND):
