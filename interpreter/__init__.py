@@ -23,7 +23,7 @@ __all__ = [
     "load",
 ]
 
-_LOADED_ON_USE = ("bots", "check", "explain", "openspiel", "pettingzoo", "playtest")
+_LOADED_ON_USE = ("bots", "check", "explain", "openspiel", "pettingzoo", "playtest", "vector")
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -10,7 +10,7 @@ import numpy as np
 
 from .adapters import tree
 from .adapters.loading import GameLike, game_from, needs_extra
-from .adapters.observation import Encoder, described
+from .adapters.text import described
 from .api.compiled import compiled_game
 from .api.game import Game
 from .errors import SetupError
@@ -19,6 +19,7 @@ from .link.files import BUNDLED_PREFIX
 from .link.options import spell
 from .machine.machine import Status
 from .machine.sight import ONLOOKER, REFEREE
+from .observation.layout import VectorLayout, vector_layout
 
 with needs_extra("openspiel"):
     import pyspiel
@@ -74,7 +75,6 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
         game = self.rules = rules if isinstance(rules, Game) else _from_parameters(rules)
         self._bounds = tree.bounds(compiled_game(game).program)
         self.root = tree.Node(game, keep=self._bounds.is_small)
-        self._encoder = Encoder(game)
         self.moves, self.chances = game.moves, tree.chance_names(game)
         one_side = len(game.sides) == 1
         info = pyspiel.GameInfo(
@@ -103,7 +103,7 @@ class _Game(pyspiel.Game):  # type: ignore[misc]
             raise SetupError("An observer takes no parameters.")
         if kind.perfect_recall and not kind.public_info:
             return None
-        return _Observer(self._encoder, kind)
+        return _Observer(vector_layout(compiled_game(self.rules).program), kind)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return load, (self.rules,)
@@ -175,8 +175,7 @@ def _table(node: tree.Node, viewer: int) -> str:
 
 
 class _Observer:
-    def __init__(self, encoder: Encoder, kind: pyspiel.IIGObservationType) -> None:
-        self._encoder = encoder
+    def __init__(self, layout: VectorLayout, kind: pyspiel.IIGObservationType) -> None:
         self._recalls = kind.perfect_recall
         self._with_public = kind.public_info
         viewers = {
@@ -185,13 +184,12 @@ class _Observer:
         }
         self._viewer = viewers.get(kind.private_info)
         has_tensor = kind.public_info and not kind.perfect_recall
-        self.tensor = np.zeros_like(encoder.low) if has_tensor else None
-        self.dict = {} if self.tensor is None else encoder.split(self.tensor)
+        self.tensor = np.zeros_like(layout.low) if has_tensor else None
+        self.dict = {} if self.tensor is None else layout.split(self.tensor)
 
     def set_from(self, state: _State, player: int) -> None:
         if self.tensor is not None:
-            view = state.node.view(self._viewer or player)
-            self.tensor[:] = self._encoder.encode(view) if view else 0
+            self.tensor[:] = state.node.observation(self._viewer or player)
 
     def string_from(self, state: _State, player: int) -> str:
         viewer = self._viewer or player

@@ -7,10 +7,14 @@ from typing import Any
 import numpy as np
 
 from .adapters.loading import GameLike, game_from, needs_extra
-from .adapters.observation import Encoder, Vector, described
+from .adapters.text import described
+from .api.compiled import compiled_game
 from .api.game import Game
 from .api.state import State
 from .errors import IllegalMove, SetupError
+from .machine.sight import REFEREE
+from .observation.layout import Vector, VectorLayout, vector_layout
+from .observation.observed import observation_of
 
 with needs_extra("pettingzoo"):
     from gymnasium import logger, spaces
@@ -45,9 +49,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
             "render_modes": list(_RENDER_MODES),
             "is_parallelizable": False,
         }
-        self._encoder = Encoder(game)
         self._moves = game.moves
-        self._actions = {move: action for action, move in enumerate(self._moves)}
         self._seeds = random.Random()
         self.possible_agents = [f"player_{seat}" for seat in range(game.players)]
         self.state_space = self._box()
@@ -61,8 +63,12 @@ class _Environment(AECEnv):  # type: ignore[misc]
             for agent in self.possible_agents
         }
 
+    @property
+    def _layout(self) -> VectorLayout:
+        return vector_layout(compiled_game(self.game).program)
+
     def _box(self) -> spaces.Box:
-        return spaces.Box(self._encoder.low, self._encoder.high, dtype=np.float32)
+        return spaces.Box(self._layout.low, self._layout.high, dtype=np.float32)
 
     def observation_space(self, agent: str) -> spaces.Dict:
         return self.observation_spaces[agent]
@@ -72,7 +78,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
 
     def blocks(self, observation: Vector) -> dict[str, Vector]:
         """An observation's vector as named arrays."""
-        return self._encoder.split(observation)
+        return self._layout.split(observation)
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """A seed gives the match of `game.start(seed)`, and settles those of later resets too."""
@@ -112,15 +118,12 @@ class _Environment(AECEnv):  # type: ignore[misc]
             self.render()
 
     def observe(self, agent: str) -> dict[str, Any]:
-        view = self.match.view(self.possible_agents.index(agent))
-        mask = np.zeros(len(self._moves), np.int8)
-        for offer in view.choice.offers if view.choice else ():
-            mask[self._actions[offer.move]] = 1
-        return {"observation": self._encoder.encode(view), "action_mask": mask}
+        vector, mask = observation_of(self.match, self.possible_agents.index(agent))
+        return {"observation": vector, "action_mask": mask}
 
     def state(self) -> Vector:
         """Laid out like seat 0's observation, with every card face up."""
-        return self._encoder.encode(self.match.full_view())
+        return observation_of(self.match, REFEREE).vector
 
     def render(self) -> str | None:
         if self.render_mode is None:

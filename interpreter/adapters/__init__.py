@@ -1,1 +1,1 @@
-"""What `adut.pettingzoo` and `adut.openspiel` are built from. Nothing here needs an extra."""
+"""What `adut.pettingzoo`, `adut.openspiel` and `adut.vector` share. Nothing here needs an extra."""

@@ -14,10 +14,12 @@ from ..api.history import History
 from ..api.refusal import refusal
 from ..api.view import View
 from ..errors import IllegalMove, RuleError
-from ..machine.instructions import members
+from ..machine.instructions import NONE, members
 from ..machine.machine import Machine, Status
 from ..machine.payoff import payoff_limit, payoffs
 from ..machine.program import Program
+from ..observation.layout import Vector
+from ..observation.observed import ObservedGame
 
 _SMALL_TREE = 5_000  # nodes; one this small is walked for its exact bounds
 
@@ -64,6 +66,11 @@ class Node:
         self._children: dict[int, Node] | None = {} if keep else None
         self._views: dict[int, View | None] = {}
         self._recalled: dict[int, str] = {}
+        # The start and each move, with the number of chance outcomes before it.
+        self._plays: tuple[tuple[int, int], ...] = ((0, 0),)
+        # A native game after so many of those, which a child goes on from, and the one for here.
+        self._settled: tuple[ObservedGame, int] | None = None
+        self._observed: ObservedGame | None = None
         self._note_arrival()
         for action in actions:
             self._advance(action)
@@ -89,6 +96,7 @@ class Node:
         child.game, child._offered = self.game, self._offered
         child.actions, child._history = self.actions.copy(), self._history.clone()
         child._children, child._views, child._recalled = None, {}, {}
+        child._plays, child._settled, child._observed = self._plays, self._settled, None
         child._advance(action)
         if self._children is not None:
             self._children[action], child._children = child, {}
@@ -96,13 +104,16 @@ class Node:
 
     def _advance(self, action: int) -> None:
         machine = self.machine
+        outcomes = len(machine.outcomes)
         if machine.status is Status.CHANCE:
             choices = members(machine.chance_choices)
             member = next((one for one in choices if _chance_action(machine, one) == action), None)
             if member is None:
                 raise IllegalMove(f"Chance outcome {action} cannot happen here.")
             machine.answer(member)
-        elif not machine.play(action):
+        elif machine.play(action):
+            self._plays += ((action, outcomes),)
+        else:
             if not 0 <= action < len(machine.program.moves):
                 raise IllegalMove(f"There is no action {action}.")
             raise refusal(machine, machine.program.moves[action].spelling, [action])
@@ -134,6 +145,26 @@ class Node:
             has_begun = history.narrator(viewer).deal
             self._views[viewer] = history.view(viewer, self.game.title) if has_begun else None
         return self._views[viewer]
+
+    def observation(self, viewer: int) -> Vector:
+        """In the middle of a deal, native play stops where the outcomes run out."""
+        machine = self.machine
+        if viewer >= 0:
+            compiled_game(self.game).checked_seat(viewer)
+        if self._observed is None:
+            start, done = self._settled or (ObservedGame(machine.program, 0), 0)
+            game, plays = start.clone(), self._plays[done:]
+            ends = [*(first for _, first in plays[1:]), None]
+            for (move, first), end in zip(plays, ends, strict=True):
+                outcomes = machine.outcomes[first:end]
+                if end is None and machine.status is Status.CHANCE:
+                    self._settled = game.clone(), len(self._plays) - 1
+                    outcomes.append(NONE)
+                game.play(move, outcomes)
+            if machine.status is not Status.CHANCE:
+                self._settled = game, len(self._plays)
+            self._observed = game
+        return self._observed.observe(viewer).vector
 
     def recall(self, viewer: int) -> str:
         """All that a viewer has seen happen, and been offered: that may tell of hidden cards."""

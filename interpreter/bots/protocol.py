@@ -1,12 +1,15 @@
 """What a bot is handed, and what it must answer."""
 
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from ..api.state import State
 from ..api.trajectory import trajectory_of
 from ..api.view import View
 from ..errors import IllegalMove
 from ..machine import rng
+
+if TYPE_CHECKING:
+    from ..observation.layout import Vector
 
 
 class Turn:
@@ -33,6 +36,13 @@ class Turn:
     @property
     def view(self) -> View:
         return self._state.view(self.seat)
+
+    @property
+    def observation(self) -> "Vector":
+        """What the seat has seen, as the vector that the adapters give a learner."""
+        from ..observation.observed import observation_of  # loads numpy and LLVM
+
+        return observation_of(self._state, self.seat).vector
 
     def resample(self, seed: int | None = None) -> State:
         """A game that this seat cannot tell from the real one, to look into and play on."""

@@ -11,7 +11,7 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 
 from . import host
-from .values import FLAG, POINTER, REAL, WORD, Kind, Memory, Operand, Value, Variable, convert
+from .values import BYTE, FLAG, POINTER, REAL, WORD, Kind, Memory, Operand, Value, Variable, convert
 
 Block: TypeAlias = Any
 _RARELY = [1, 2000]
@@ -116,6 +116,12 @@ class Function:
         memcpy = self.module.raw.declare_intrinsic("llvm.memcpy.p0.p0.i64", fnty=shape)
         pointers = target.at(0).pointer, source.at(0).pointer
         self.builder.call(memcpy, [*pointers, WORD(8 * words), FLAG(0)])
+
+    def clear(self, target: Memory, size: int) -> None:
+        """Set so many bytes to zero."""
+        shape = ir.FunctionType(ir.VoidType(), [POINTER, BYTE, WORD, FLAG])
+        memset = self.module.raw.declare_intrinsic("llvm.memset.p0.i64", fnty=shape)
+        self.builder.call(memset, [target.at(0).pointer, BYTE(0), WORD(size), FLAG(0)])
 
     def intrinsic(self, name: str, *operands: Value) -> Value:
         """One whose operands and result are of one kind, such as `llvm.sqrt.f64`."""

@@ -63,10 +63,14 @@ class Frame:
     """Where a program's cells lie. A set takes two words, low first, if any set is `wide`.
 
     One that `remembers` has `pages` after the cells, from which `Sight` reads what a seat knows.
+    One that `raises_events` keeps the cells that a `Listener` is told of.
     """
 
-    def __init__(self, program: Program, *, remembers: bool = False) -> None:
+    def __init__(
+        self, program: Program, *, remembers: bool = False, raises_events: bool = False
+    ) -> None:
         self.program = program
+        self.raises_events = raises_events or remembers
         offers = [len(branch.moves) for each in program.decisions for branch in each.branches]
         self.wide = max([*program.layout.sizes.values(), *offers]) > 64
         self.sets: Kind = WIDE if self.wide else WORD
@@ -80,7 +84,7 @@ class Frame:
             program.deal_cell,
             program.dealer_cell,
         }
-        kept = set(members(flow.kept_across_decisions(program, with_events=remembers)))
+        kept = set(members(flow.kept_across_decisions(program, with_events=self.raises_events)))
         kept -= program.constants
         self.offsets: dict[int, int] = {}
         self.words = len(Field)

@@ -44,7 +44,7 @@ def define_play(
 ) -> Function:
     """`play(state, move)` makes a move, or starts a blank state, and gives the next `Stop`.
 
-    On a frame that remembers, a `listener` gets the events in place of the seats' memory.
+    On a frame that raises events, a `listener` gets them, in place of any memory of the seats.
     """
     f = module.function("play", POINTER, WORD)
     code = _Play(f, frame)

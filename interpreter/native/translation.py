@@ -77,7 +77,7 @@ class Translation(ABC):
 
     def tell(self, listener: Listener) -> None:
         """Send the events there instead."""
-        assert self.frame.pages, "only a frame that remembers keeps the cells that events read"
+        assert self.frame.raises_events
         self._events = Events(self, listener)
 
     @abstractmethod

@@ -8,6 +8,9 @@ from llvmlite import ir
 
 Kind: TypeAlias = Any  # an llvmlite type
 FLAG: Kind = ir.IntType(1)
+BYTE: Kind = ir.IntType(8)
+SHORT: Kind = ir.IntType(16)
+HALF: Kind = ir.IntType(32)
 WORD: Kind = ir.IntType(64)
 WIDE: Kind = ir.IntType(128)
 REAL: Kind = ir.DoubleType()
@@ -132,10 +135,11 @@ class Variable(Value):
         self.builder = builder
         self.kind = kind
         self._pointer = pointer
+        self._alignment = kind.width // 8 if kind in (BYTE, SHORT, HALF) else _WORD_BYTES
 
     @property
     def raw(self) -> Any:
-        return self.builder.load(self._pointer, typ=self.kind, align=_WORD_BYTES)
+        return self.builder.load(self._pointer, typ=self.kind, align=self._alignment)
 
     def get(self) -> Value:
         """What it holds now, whatever is put there later."""
@@ -143,7 +147,7 @@ class Variable(Value):
 
     def set(self, value: Operand) -> None:
         raw = convert(self.builder, value, self.kind)
-        self.builder.store(raw, self._pointer, align=_WORD_BYTES)
+        self.builder.store(raw, self._pointer, align=self._alignment)
 
 
 class Memory:

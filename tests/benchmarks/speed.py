@@ -34,7 +34,7 @@ def rate(work, deals):
     return deals / (time.process_time() - began)
 
 
-def race(name, ours, theirs, seconds):
+def race(name, ours, theirs, seconds, digits=1):
     """Each is a function that plays so many deals."""
     sizes = []
     for work in (ours, theirs):
@@ -45,7 +45,8 @@ def race(name, ours, theirs, seconds):
         sizes.append(int(speed * seconds))
     rounds = [(rate(ours, sizes[0]), rate(theirs, sizes[1])) for _ in range(ROUNDS)]
     adut_rate, peer_rate = map(max, zip(*rounds, strict=True))
-    print(f"{name:48}{adut_rate:12,.0f}{peer_rate:12,.0f}{adut_rate / peer_rate:8.1f}", flush=True)
+    ratio = f"{adut_rate / peer_rate:8.{digits}f}"
+    print(f"{name:48}{adut_rate:12,.0f}{peer_rate:12,.0f}{ratio}", flush=True)
 
 
 def playtests(seconds):

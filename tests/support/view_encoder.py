@@ -1,21 +1,21 @@
-"""A view as a vector of fixed size, and as a few lines of text. docs/adapters.md has the layout."""
+"""The observation vector worked out from a view, as released: the reference for the native one."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .. import limits
-from ..api.compiled import compiled_game
-from ..api.game import Game
-from ..api.view import Event, Owner, View
-from ..api.wording import Wording, plain, wording
-from ..machine.layout import MEMBER_OF, SET_OF, Type
-from ..machine.program import Holder
+from adut import limits
+from adut.api.compiled import compiled_game
+from adut.api.game import Game
+from adut.api.view import Event, Owner, View
+from adut.api.wording import Wording, plain, wording
+from adut.machine.layout import MEMBER_OF, SET_OF, Type
+from adut.machine.program import Holder
 
 Vector = NDArray[np.float32]
 _Key = tuple[str, str]  # a zone's or value's name, and its owner's label
@@ -87,9 +87,6 @@ class Encoder:
             np.repeat([block[end] for block in blocks.values()], sizes).astype(np.float32)
             for end in (1, 2)
         )
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Encoder, (self._game,)
 
     def _numbered(self, type: Type) -> dict[str, int]:
         """Each card, suit, player or the like as a view spells it, with its column."""
@@ -203,25 +200,3 @@ class Encoder:
             for member in value.value if isinstance(value.value, tuple) else (value.value,):
                 column = self._members[type][str(member)]
                 row[self._relative_to(me, type, column) if type in _SEATED else column] = 1
-
-
-def described(view: View) -> str:
-    """The table as it stands, without what led to it."""
-
-    def whose(owner: Owner) -> str:
-        return "" if owner.kind == "table" else f" ({owner.label})"
-
-    lines = [f"Deal {view.deal}, dealt by Seat {view.dealer}: {view.phase or 'beginning'}"]
-    for zone in view.zones:
-        if zone.count and zone.role != "trick":
-            cards = " ".join(zone.cards) if zone.visible else f"{zone.count} unseen"
-            lines.append(f"{zone.label}{whose(zone.owner)}: {cards}")
-    lines += [f"{value.label}{whose(value.owner)}: {value.text}" for value in view.values]
-    if view.trick and view.trick.plays:
-        plays = (f"{play.owner.label} {play.card or 'unseen'}" for play in view.trick.plays)
-        lines.append(f"Trick: {', '.join(plays)}")
-    if view.choice:
-        lines.append(f"{view.choice.owner.label} is to move. {view.choice.prompt}".rstrip())
-        if view.choice.picked:
-            lines.append(f"Picked so far: {' '.join(view.choice.picked)}")
-    return "\n".join([*lines, view.result] if view.result else lines)

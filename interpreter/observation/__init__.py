@@ -1,0 +1,1 @@
+"""What a viewer has seen as a vector of fixed size, made in native code."""

@@ -1,0 +1,80 @@
+"""The native functions of an observed game: make a move, and write what a viewer observes."""
+
+from .. import limits
+from ..machine.program import Program
+from ..native.code import Function, Module
+from ..native.frame import Field, Frame
+from ..native.stepping import define_legal, define_play
+from ..native.values import BYTE, POINTER, WORD
+from .encoder import define_encode
+from .log import Log, entry_size
+from .narrator import define_narrate
+from .words import LogField, Words
+
+FIRST_LOG_CAPACITY = 256  # entries
+
+
+class Routines:
+    """`advance` and `observe`, in a module to which more may be added before it is compiled.
+
+    `advance(game, log, capacity, move)` is `play`, after which each narrator takes the events in.
+    If the log has no room for them, it changes nothing and gives the entries needed, negated.
+    `observe(game, viewer, vector, mask)` also sets a byte for each move that the viewer may make.
+
+    The rules are compiled apart, so that rules too long for the optimiser slow nothing else.
+    """
+
+    def __init__(self, program: Program, viewers: int, *, optimised: bool) -> None:
+        self.words = words = Words(Frame(program, raises_events=True), viewers)
+        rules = Module()
+        define_play(rules, words.frame, lambda f, _, game: Log(f, words, game))
+        self._play = rules.compile(optimised=optimised and words.frame.optimised)["play"]
+        self.module = Module()
+        self.advance, self.observe = self._define_advance(), self._define_observe()
+
+    def larger_capacity(self, needed: int) -> int:
+        """For a log that was too small."""
+        if needed > limits.LOGGED_EVENTS:
+            raise self.words.program.code[0].span.error(
+                "limit",
+                f"One move or `together` block has more than {limits.LOGGED_EVENTS:,} events, "
+                "too many to observe.",
+                "Announce, move and set less often.",
+            )
+        return min(2 * needed, limits.LOGGED_EVENTS)
+
+    def _define_advance(self) -> Function:
+        words, size = self.words, entry_size(self.words)
+        narrate = define_narrate(self.module, words)
+        f = self.module.function("advance", POINTER, WORD, WORD, WORD)
+        game, address, capacity, move = f.arguments
+        fields, log, before = game.at(words.frame.words), f.memory(address), f.array(words.played)
+        fields[LogField.ADDRESS], fields[LogField.CAPACITY] = address, capacity
+        start = fields[LogField.LENGTH]
+        f.copy(before, game, words.played)
+        stop = f.call_at(f.constant(self._play.address), game, move)
+        end, kept = fields[LogField.LENGTH], f.variable()
+        with f.when(end > capacity, rarely=True):
+            f.copy(game, before, words.played)
+            f.give(0 - end)
+        with f.count(words.viewers) as viewer:
+            kept.set(f.call(narrate, words.narrator(game, viewer), viewer, log, start, end))
+        fields[LogField.LENGTH] = end - kept
+        with f.when(kept), f.count((end - kept) * size) as at:
+            log[at] = log[kept * size + at]
+        f.give(stop)
+        return f
+
+    def _define_observe(self) -> Function:
+        frame = self.words.frame
+        encode, legal = define_encode(self.module, self.words), define_legal(self.module, frame)
+        f = self.module.function("observe", POINTER, WORD, POINTER, POINTER)
+        game, viewer, vector, mask = f.arguments
+        f.call(encode, game, viewer, vector)
+        f.clear(mask, len(frame.program.moves))
+        with f.when(viewer == game[Field.PLAYER]):
+            moves = f.array(frame.most_moves + 1)
+            with f.count(f.call(legal, game, moves)) as at:
+                mask.of(BYTE)[moves[at]] = 1
+        f.give()
+        return f

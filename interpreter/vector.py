@@ -1,0 +1,194 @@
+"""Many matches of one game at once, for learners that take their observations in batches."""
+
+import operator
+from typing import Any, NoReturn
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import limits
+from .adapters.loading import GameLike, game_from
+from .api.compiled import compiled_game
+from .api.refusal import refusal
+from .api.state import State
+from .api.trajectory import match_seed, trajectory_of
+from .errors import IllegalMove, SetupError
+from .machine import rng
+from .native.frame import Field, signed
+from .observation.layout import Vector
+from .observation.log import entry_size
+from .observation.routines import FIRST_LOG_CAPACITY
+from .observation.tables import Argument, Trouble, tables_code
+
+__all__ = ["VectorEnv"]
+
+_FIRST_HISTORY_CAPACITY = 64  # moves
+
+
+class VectorEnv:
+    """So many tables of a bundled name, a path or a Game. Keywords set the game's options.
+
+    Action A is `game.moves[A]`. Each step makes new arrays, so earlier ones may be kept.
+    """
+
+    observations: Vector  # a row a table, for the seat to move
+    masks: NDArray[np.bool_]  # a row a table: which actions are legal
+    players: NDArray[np.int64]  # the seat to move
+    truncated: NDArray[np.bool_]  # whether the last step stopped a match at the limit of its length
+
+    def __init__(
+        self, game: GameLike, tables: int, /, *, seed: int | None = None, **options: object
+    ) -> None:
+        self.game = game_from(game, options)
+        self._tables = operator.index(tables)
+        if self._tables < 1:
+            raise SetupError(f"The number of tables must be at least 1, not {tables}.")
+        if not self.game.moves:
+            raise SetupError(
+                f"{self.game.title} never asks a player anything, so it has no actions."
+            )
+        self._code = tables_code(compiled_game(self.game).program)
+        self.reset(match_seed(seed))
+
+    def __len__(self) -> int:
+        return self._tables
+
+    def reset(self, seed: int | None = None) -> None:
+        """Start a new match at every table: the first of a seed, or else the next."""
+        words, tables = self._code.routines.words, self._tables
+        self._check_size(FIRST_LOG_CAPACITY, _FIRST_HISTORY_CAPACITY)
+        if seed is not None:
+            self.seed = match_seed(seed)
+            self._matches = np.full(tables, -1, np.int64)
+        self._matches += 1
+        self._games = np.empty((tables, words.size), np.int64)
+        self._logs = np.zeros((tables, FIRST_LOG_CAPACITY, entry_size(words)), np.int64)
+        self._histories = np.zeros((tables, _FIRST_HISTORY_CAPACITY), np.int32)
+        self._starting = np.ones(tables, np.int64)
+        self._legal = np.zeros((tables, len(words.program.moves)), np.bool_)
+        self._actions = np.zeros(tables, np.int64)
+        self._arguments = np.zeros(len(Argument), np.int64)
+        self._point_at_own_arrays()
+        self._run()
+
+    def step(self, actions: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """Make a move at each table. Gives each seat's reward there, and whether its match ended.
+
+        If any action is illegal, this raises IllegalMove and no table changes.
+        """
+        self._check_sound()
+        given = np.asarray(actions)
+        if given.shape != (self._tables,) or given.dtype.kind not in "iu":
+            raise IllegalMove(
+                f"The actions must be {self._tables:,} whole numbers, one for each table, "
+                f"not {given.dtype} of shape {given.shape}."
+            )
+        self._actions[:] = given
+        table = self._code.first_illegal.brief_call(self._arguments.ctypes.data)
+        if table < self._tables:
+            self._refuse(table, int(given[table]))
+        if self._arguments[Argument.LONGEST] == self._histories.shape[1]:
+            self._make_room(self._logs.shape[1], 2 * self._histories.shape[1])
+        return self._run()
+
+    def match(self, table: int) -> State:
+        """A copy of the match at a table, to look at, record or play on."""
+        self._check_sound()
+        if not 0 <= operator.index(table) < self._tables:
+            raise SetupError(f"There is no table {table}: the tables are 0 to {self._tables - 1}.")
+        return State(self.game, self._seed_at(table), None, self._moves_at(table))
+
+    def blocks(self, observations: Vector) -> dict[str, Vector]:
+        """One observation, or one in each row, as named arrays."""
+        return self._code.routines.words.vector.split(observations)
+
+    def _run(self) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        tables, routines, arguments = self._tables, self._code.routines, self._arguments
+        observations = np.empty((tables, routines.words.vector.size), np.float32)
+        players, rewards = np.empty(tables, np.int64), np.zeros((tables, self.game.players))
+        over, truncated = np.zeros(tables, np.bool_), np.zeros(tables, np.bool_)
+        self._point_at(
+            OBSERVATIONS=observations,
+            PLAYERS=players,
+            REWARDS=rewards,
+            OVER=over,
+            TRUNCATED=truncated,
+        )
+        arguments[Argument.TABLE], self._is_sound = 0, False
+        while (result := self._code.step.call(arguments.ctypes.data)) < 0:
+            self._make_room(routines.larger_capacity(-result), self._histories.shape[1])
+        if result != Trouble.NONE:
+            self._report(Trouble(result), int(arguments[Argument.TABLE]))
+        self.observations, self.masks = observations, self._legal.copy()
+        self.players, self.truncated, self._is_sound = players, truncated, True
+        return rewards, over
+
+    def _point_at(self, **arrays: NDArray[Any]) -> None:
+        for name, array in arrays.items():
+            self._arguments[Argument[name]] = array.ctypes.data
+
+    def _point_at_own_arrays(self) -> None:
+        self._point_at(GAMES=self._games, LOGS=self._logs, HISTORIES=self._histories)
+        self._point_at(MATCHES=self._matches, STARTING=self._starting)
+        self._point_at(ACTIONS=self._actions, MASKS=self._legal)
+        self._arguments[Argument.SEED] = signed(self.seed)
+        self._arguments[Argument.TABLES] = self._tables
+        self._arguments[Argument.LOG_CAPACITY] = self._logs.shape[1]
+        self._arguments[Argument.HISTORY_CAPACITY] = self._histories.shape[1]
+
+    def _make_room(self, entries: int, moves: int) -> None:
+        self._check_size(entries, moves)
+        if more := entries - self._logs.shape[1]:
+            self._logs = np.pad(self._logs, ((0, 0), (0, more), (0, 0)))
+        if more := moves - self._histories.shape[1]:
+            self._histories = np.pad(self._histories, ((0, 0), (0, more)))
+        self._point_at_own_arrays()
+
+    def _check_size(self, entries: int, moves: int) -> None:
+        words = self._code.routines.words
+        each = 8 * (words.size + entries * entry_size(words)) + 4 * (moves + 2 * words.vector.size)
+        if self._tables * each > limits.VECTOR_BYTES:
+            raise SetupError(
+                f"{self._tables:,} tables of {self.game.title} need more than the limit of "
+                f"{limits.VECTOR_BYTES // 10**9} GB. Use at most {limits.VECTOR_BYTES // each:,}."
+            )
+
+    def _check_sound(self) -> None:
+        if not self._is_sound:
+            raise SetupError("The last step did not finish. Call `reset` before going on.")
+
+    def _seed_at(self, table: int) -> int:
+        return int(self._games[table, Field.SEED]) & rng.MASK
+
+    def _moves_at(self, table: int) -> list[int]:
+        moves: list[int] = self._histories[table, : self._games[table, Field.DECISIONS]].tolist()
+        return moves
+
+    def _refuse(self, table: int, action: int) -> NoReturn:
+        moves = self.game.moves
+        if not 0 <= action < len(moves):
+            reason = f"There is no action {action}: the actions are 0 to {len(moves) - 1}."
+        else:
+            machine = trajectory_of(self.match(table)).logged_machine()
+            reason = str(refusal(machine, moves[action], [action]))
+        raise IllegalMove(f"Table {table}: {reason}")
+
+    def _report(self, trouble: Trouble, table: int) -> None:
+        """Only the Python machine can say what a fault is, so it plays the match again."""
+        if trouble is Trouble.FAULT:
+            state = self.game.start(self._seed_at(table), engine="python")
+            for move in self._moves_at(table):
+                state.play(self.game.moves[move])
+        raise SetupError(
+            f"{limits.MATCHES_WITHOUT_DECISION:,} matches of {self.game.title} in a row ended "
+            "before any player was asked anything."
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_code"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value.copy() if isinstance(value, np.ndarray) else value)
+        self._code = tables_code(compiled_game(self.game).program)
+        self._point_at_own_arrays()
