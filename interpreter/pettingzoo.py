@@ -28,7 +28,24 @@ _RENDER_MODES = ["ansi", "human"]
 
 def env(game: GameLike, /, *, render_mode: str | None = None, **options: object) -> AECEnv:
     """An AEC environment for a bundled name, a path or a Game. Keywords set the game's options."""
-    return OrderEnforcingWrapper(_Environment(game_from(game, options), render_mode))
+    return _OrderEnforcing(_Environment(game_from(game, options), render_mode))
+
+
+class _OrderEnforcing(OrderEnforcingWrapper):  # type: ignore[misc]
+    """PettingZoo's wrapper finds these by a failed look-up, which costs more than a whole move.
+
+    Before the first reset they do fail, and so it refuses them in its own words.
+    """
+
+    agents = property(operator.attrgetter("env.agents"))
+    agent_selection = property(operator.attrgetter("env.agent_selection"))
+    terminations = property(operator.attrgetter("env.terminations"))
+    truncations = property(operator.attrgetter("env.truncations"))
+    infos = property(operator.attrgetter("env.infos"))
+    _cumulative_rewards = property(operator.attrgetter("env._cumulative_rewards"))
+
+    def __str__(self) -> str:
+        return str(self.env)
 
 
 class _Environment(AECEnv):  # type: ignore[misc]
@@ -94,7 +111,8 @@ class _Environment(AECEnv):  # type: ignore[misc]
         self.agent_selection = self.agents[0]
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
-        self._update_agents()
+        self._update_rewards()
+        self._pass_turn()
 
     def step(self, action: int | None) -> None:
         if self.match.player is None:
@@ -104,16 +122,20 @@ class _Environment(AECEnv):  # type: ignore[misc]
             last = len(self._moves) - 1
             raise IllegalMove(f"There is no action {action}: the actions are 0 to {last}.")
         self.match.play(self._moves[action])
-        self._update_agents()
+        if self.match.player is None:  # until then, all stay as they are
+            self._update_rewards()
+        self._pass_turn()
 
-    def _update_agents(self) -> None:
+    def _update_rewards(self) -> None:
         match, agents = self.match, self.agents
         self.rewards = dict(zip(agents, match.returns, strict=True))
         self.truncations = dict.fromkeys(agents, match.unfinished)
         self.terminations = dict.fromkeys(agents, match.player is None and not match.unfinished)
         self._accumulate_rewards()
-        if match.player is not None:
-            self.agent_selection = agents[match.player]
+
+    def _pass_turn(self) -> None:
+        if (player := self.match.player) is not None:
+            self.agent_selection = self.possible_agents[player]
         if self.render_mode == "human":
             self.render()
 

@@ -23,6 +23,7 @@ from .observation.tables import Argument, Trouble, tables_code
 __all__ = ["VectorEnv"]
 
 _FIRST_HISTORY_CAPACITY = 64  # moves
+_NO_ROWS = np.empty((0, 0), np.float32)
 
 
 class VectorEnv:
@@ -47,7 +48,7 @@ class VectorEnv:
             raise SetupError(
                 f"{self.game.title} never asks a player anything, so it has no actions."
             )
-        self._code = tables_code(compiled_game(self.game).program)
+        self._code = tables_code(compiled_game(self.game).program, self._tables)
         self.reset(match_seed(seed))
 
     def __len__(self) -> int:
@@ -104,6 +105,7 @@ class VectorEnv:
 
     def _run(self) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         tables, routines, arguments = self._tables, self._code.routines, self._arguments
+        self.observations = _NO_ROWS  # if nobody kept the last, their memory is used again, warm
         observations = np.empty((tables, routines.words.vector.size), np.float32)
         players, rewards = np.empty(tables, np.int64), np.zeros((tables, self.game.players))
         over, truncated = np.zeros(tables, np.bool_), np.zeros(tables, np.bool_)
@@ -190,5 +192,5 @@ class VectorEnv:
     def __setstate__(self, state: dict[str, Any]) -> None:
         for name, value in state.items():
             setattr(self, name, value.copy() if isinstance(value, np.ndarray) else value)
-        self._code = tables_code(compiled_game(self.game).program)
+        self._code = tables_code(compiled_game(self.game).program, self._tables)
         self._point_at_own_arrays()

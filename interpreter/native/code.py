@@ -11,10 +11,24 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 
 from . import host
-from .values import BYTE, FLAG, POINTER, REAL, WORD, Kind, Memory, Operand, Value, Variable, convert
+from .values import (
+    BYTE,
+    FLAG,
+    HALF,
+    POINTER,
+    REAL,
+    WORD,
+    Kind,
+    Memory,
+    Operand,
+    Value,
+    Variable,
+    convert,
+)
 
 Block: TypeAlias = Any
 _RARELY = [1, 2000]
+_CACHE_LINE = 64  # bytes
 
 
 @dataclass(frozen=True)
@@ -122,6 +136,14 @@ class Function:
         shape = ir.FunctionType(ir.VoidType(), [POINTER, BYTE, WORD, FLAG])
         memset = self.module.raw.declare_intrinsic("llvm.memset.p0.i64", fnty=shape)
         self.builder.call(memset, [target.at(0).pointer, BYTE(0), WORD(size), FLAG(0)])
+
+    def prefetch(self, address: Value, size: int) -> None:
+        """Begin to bring so many bytes into the cache. They need not exist."""
+        shape = ir.FunctionType(ir.VoidType(), [POINTER, HALF, HALF, HALF])
+        fetch = self.module.raw.declare_intrinsic("llvm.prefetch.p0", fnty=shape)
+        with self.count(-(-size // _CACHE_LINE)) as line:
+            pointer = self.memory(address + line * _CACHE_LINE).pointer
+            self.builder.call(fetch, [pointer, HALF(0), HALF(2), HALF(1)])  # data, to level 2
 
     def intrinsic(self, name: str, *operands: Value) -> Value:
         """One whose operands and result are of one kind, such as `llvm.sqrt.f64`."""

@@ -10,6 +10,17 @@ from .pages import CARD_BITS, MOVE_BITS, Page
 from .values import WIDE, WORD, Memory, Operand, Value
 
 
+def hand_asked(f: Function, frame: Frame, state: Memory) -> Value:
+    """`Decision.hand` at the decision where a state stands, on a frame that raises events."""
+    program, offsets = frame.program, frame.offsets
+    asked = {pc: program.decisions[program.code[pc].a].hand for pc in frame.choices}
+    cells = [asked.get(pc, program.deal_cell) for pc in range(len(program.code))]
+    pc = state[Field.PC]
+    word = f.table([offsets.get(cell, 0) for cell in cells])[pc]
+    constant = f.table([program.cells[cell] for cell in cells])[pc]
+    return word.select(state[word], constant)
+
+
 class Sight:
     """All is a function of the seat's `Stream`, and names equal cards by their first copies.
 
@@ -79,13 +90,7 @@ class Sight:
 
     def hand(self) -> Value:
         """For the seat to move: the hand that it is asked about, or NONE."""
-        f, program, offsets = self._f, self._program, self._frame.offsets
-        asked = {pc: program.decisions[program.code[pc].a].hand for pc in self._frame.choices}
-        cells = [asked.get(pc, program.deal_cell) for pc in range(len(program.code))]
-        pc = self._state[Field.PC]
-        word = f.table([offsets.get(cell, 0) for cell in cells])[pc]
-        constant = f.table([program.cells[cell] for cell in cells])[pc]
-        return word.select(self._state[word], constant)
+        return hand_asked(self._f, self._frame, self._state)
 
     def dealer(self) -> Value:
         return self._state[self._frame.offsets[self._program.dealer_cell]]

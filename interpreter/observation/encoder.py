@@ -10,6 +10,7 @@ from ..machine.sight import REFEREE, can_see
 from ..native import censor
 from ..native.code import Function, Module
 from ..native.frame import Field, Stop
+from ..native.sight import hand_asked
 from ..native.values import POINTER, SHORT, WORD, Memory, Operand, Value, convert
 from .layout import HolderBlock
 from .words import Fact, LogField, Narrated, Words
@@ -115,17 +116,7 @@ class _Encoder:
 
     def _write_decision(self) -> None:
         f, game, program, frame = self._f, self._game, self._program, self._words.frame
-        player, hand, done = game[Field.PLAYER], f.variable(NONE), f.block()
-        cells = {pc: program.decisions[program.code[pc].a].hand for pc in frame.choices}
-        blocks = {cell: f.block() for cell in dict.fromkeys(cells.values())}
-        f.switch(game[Field.PC], {pc: blocks[cell] for pc, cell in cells.items()}, done)
-        for cell, block in blocks.items():
-            f.enter(block)
-            hand.set(
-                program.cells[cell] if cell in program.constants else game[frame.offsets[cell]]
-            )
-            f.jump(done)
-        f.enter(done)
+        player, hand = game[Field.PLAYER], hand_asked(f, frame, game)
         turn = self._column(Type.HAND, (hand == NONE).select(player, hand))
         self._out[self._vector.starts["turn"] + turn] = 1
         if "picked" in self._vector.starts:

@@ -20,6 +20,11 @@ class Meanings:
         ]
         self.place_of_choice = [self._place(zone, who) for who in choosers for zone in zones]
         self.owning_seats = [sum(1 << seat for seat in owner.seats) for owner in self._owners]
+        public = {NONE, *(at for at in zones if program.zones[at].visibility == "public")}
+        self.is_open_trick = [
+            zone.role == "trick" and public >= {at, *self.place_of_choice[at :: len(zones)]}
+            for at, zone in enumerate(program.zones)
+        ]
 
         moves = program.moves
         self.bare_card = [

@@ -15,40 +15,41 @@ from ..native.code import Function, Module
 from ..native.faces import Faces
 from ..native.values import POINTER, WORD, Memory, Operand, Value
 from .log import HOWS, NAMES_CARD, PARTIAL, SECRET, Header, Kind, card_of, entry_size
-from .meanings import Meanings
 from .telling import Telling
 from .words import Fact, Narrated, Words
 
 
 def define_narrate(module: Module, words: Words) -> Function:
-    """`narrate(narrator, viewer, log, start, end)` takes in those entries.
+    """`narrate(narrator, viewer, log, length)` takes in the entries that are new to it.
 
-    It gives the first that must be kept, because it begins a block that is still open. Such a
-    block must begin the log that the next call gets.
+    It gives the first entry that it still needs, which begins a block if one is open.
     """
-    meanings = Meanings(words.program)
     flush = module.function("flush", POINTER, WORD)
-    Telling(flush, words, meanings, *flush.arguments).flush()
+    Telling(flush, words, *flush.arguments).flush()
     flush.give()
-    f = module.function("narrate", POINTER, WORD, POINTER, WORD, WORD)
-    _Narrator(f, words, meanings, flush).read(*f.arguments[2:])
+    f = module.function("narrate", POINTER, WORD, POINTER, WORD)
+    _Narrator(f, words, flush).read(*f.arguments[2:])
     return f
 
 
 class _Narrator:
-    def __init__(self, f: Function, words: Words, meanings: Meanings, flush: Function) -> None:
-        self._f, self._words, self._meanings, self._flusher = f, words, meanings, flush
+    def __init__(self, f: Function, words: Words, flush: Function) -> None:
+        self._f, self._words, self._meanings, self._flusher = f, words, words.meanings, flush
         self._program = words.program
         self._facts: Memory = f.arguments[0]
         self._viewer: Value = f.arguments[1]
         self._known = Narrated(words, self._facts)
         self._faces = Faces(f, words.program, words.frame.sets)
-        self._telling = Telling(f, words, meanings, self._facts, self._viewer)
+        self._telling = Telling(f, words, self._facts, self._viewer)
 
-    def read(self, log: Memory, start: Value, end: Value) -> None:
+    def read(self, log: Memory, end: Value) -> None:
         """At the end of a block it goes back, and takes all of the block in again in true order."""
         f, facts, words = self._f, self._facts, self._words
-        at, block, told_upto = f.variable(start), f.variable(0), f.variable(NONE)
+        at, block, told_upto = (
+            f.variable(facts[Fact.READ]),
+            facts.slot(Fact.BLOCK),
+            f.variable(NONE),
+        )
         table, before = facts.at(words.table.start), facts.at(words.before_block)
         with f.loop() as loop:
             here = at.get()
@@ -77,6 +78,7 @@ class _Narrator:
                 tell = is_withheld | ~is_again
             self._take_in(header, entry.at(1).of(words.frame.sets)[0], tell)
         self._flush()
+        facts[Fact.READ] = end
         f.give((facts[Fact.ACTOR] == NONE).select(end, block))
 
     def _is_another(self, actor: Value) -> Value:
@@ -93,6 +95,7 @@ class _Narrator:
         writers: dict[Kind, Callable[[Header, Value, Value], None]] = {
             Kind.MOVED: self._moved,
             Kind.CHOSE: self._chose,
+            Kind.PLAYED: self._played,
             Kind.SHOWN: self._shown,
             Kind.VALUE: self._changed,
         }
@@ -138,6 +141,16 @@ class _Narrator:
         self._facts[Fact.COLLECTING] = 0
         with self._f.when(tell & ~is_collected):
             self._tell_move(move, cards, count)
+
+    def _played(self, play: Header, card: Value, _: Value) -> None:
+        known, hand, trick = self._known, play.first, play.second
+        self._flush()
+        known.counts[hand] -= 1
+        known.counts[trick] += 1
+        known.cards[hand] = self._faces.minus(known.cards[hand], card)
+        known.cards[trick] = self._faces.plus(known.cards[trick], card)
+        self._facts[Fact.COLLECTING] = 0
+        self._telling.card_played(card, hand)
 
     def _tell_move(self, move: Header, cards: Value, count: Value) -> None:
         f, facts, known, telling = self._f, self._facts, self._known, self._telling

@@ -70,8 +70,8 @@ class ObservedGame:
     def observe(self, viewer: int) -> Observation:
         code = self._code
         vector, mask = np.empty(code.sizes[0], np.float32), np.empty(code.sizes[1], np.int8)
-        game = self._words.buffer_info()[0]
-        code.observe(game, code.viewers[viewer], vector.ctypes.data, mask.ctypes.data)
+        game, log = self._words.buffer_info()[0], self._log.buffer_info()[0]
+        code.observe(game, log, code.viewers[viewer], vector.ctypes.data, mask.ctypes.data)
         return Observation(vector, mask)
 
 

@@ -9,17 +9,19 @@ from ..native.values import BYTE, POINTER, WORD
 from .encoder import define_encode
 from .log import Log, entry_size
 from .narrator import define_narrate
-from .words import LogField, Words
+from .words import Fact, LogField, Words
 
-FIRST_LOG_CAPACITY = 256  # entries
+FIRST_LOG_CAPACITY = 500  # entries
+_LONGEST_UNREAD = 300
 
 
 class Routines:
     """`advance` and `observe`, in a module to which more may be added before it is compiled.
 
-    `advance(game, log, capacity, move)` is `play`, after which each narrator takes the events in.
-    If the log has no room for them, it changes nothing and gives the entries needed, negated.
-    `observe(game, viewer, vector, mask)` also sets a byte for each move that the viewer may make.
+    `advance(game, log, capacity, move)` is `play` with a log. If the log has no room, it changes
+    nothing and gives the entries needed, negated. `observe(game, log, viewer, vector, mask)` also
+    sets a byte for each move that the viewer may make. A narrator reads the log when its viewer
+    observes, and all of them do when it has grown long, so that it can be cut.
 
     The rules are compiled apart, so that rules too long for the optimiser slow nothing else.
     """
@@ -30,6 +32,7 @@ class Routines:
         define_play(rules, words.frame, lambda f, _, game: Log(f, words, game))
         self._play = rules.compile(optimised=optimised and words.frame.optimised)["play"]
         self.module = Module()
+        self._narrate = define_narrate(self.module, words)
         self.advance, self.observe = self._define_advance(), self._define_observe()
 
     def larger_capacity(self, needed: int) -> int:
@@ -45,31 +48,34 @@ class Routines:
 
     def _define_advance(self) -> Function:
         words, size = self.words, entry_size(self.words)
-        narrate = define_narrate(self.module, words)
         f = self.module.function("advance", POINTER, WORD, WORD, WORD)
         game, address, capacity, move = f.arguments
         fields, log, before = game.at(words.frame.words), f.memory(address), f.array(words.played)
         fields[LogField.ADDRESS], fields[LogField.CAPACITY] = address, capacity
-        start = fields[LogField.LENGTH]
         f.copy(before, game, words.played)
         stop = f.call_at(f.constant(self._play.address), game, move)
         end, kept = fields[LogField.LENGTH], f.variable()
         with f.when(end > capacity, rarely=True):
             f.copy(game, before, words.played)
             f.give(0 - end)
-        with f.count(words.viewers) as viewer:
-            kept.set(f.call(narrate, words.narrator(game, viewer), viewer, log, start, end))
-        fields[LogField.LENGTH] = end - kept
-        with f.when(kept), f.count((end - kept) * size) as at:
-            log[at] = log[kept * size + at]
+        with f.when(end > _LONGEST_UNREAD, rarely=True):
+            with f.count(words.viewers) as viewer:
+                narrator = words.narrator(game, viewer)
+                kept.set(f.call(self._narrate, narrator, viewer, log, end))
+                narrator[Fact.READ], narrator[Fact.BLOCK] = end - kept, 0
+            fields[LogField.LENGTH] = end - kept
+            with f.when(kept), f.count((end - kept) * size) as at:
+                log[at] = log[kept * size + at]
         f.give(stop)
         return f
 
     def _define_observe(self) -> Function:
         frame = self.words.frame
         encode, legal = define_encode(self.module, self.words), define_legal(self.module, frame)
-        f = self.module.function("observe", POINTER, WORD, POINTER, POINTER)
-        game, viewer, vector, mask = f.arguments
+        f = self.module.function("observe", POINTER, POINTER, WORD, POINTER, POINTER)
+        game, log, viewer, vector, mask = f.arguments
+        length = game[frame.words + LogField.LENGTH]
+        f.call(self._narrate, self.words.narrator(game, viewer), viewer, log, length)
         f.call(encode, game, viewer, vector)
         f.clear(mask, len(frame.program.moves))
         with f.when(viewer == game[Field.PLAYER]):

@@ -13,6 +13,8 @@ from ..native.values import BYTE, HALF, POINTER, REAL, WORD, Kind, Memory, Value
 from .log import entry_size
 from .routines import Routines
 
+_TABLES_WORTH_OPTIMISING = 10  # with fewer, a step's time goes in Python
+
 
 class Argument(IntEnum):
     """The words that both functions are given. Those before SEED are arrays, with a row a table."""
@@ -51,15 +53,19 @@ class TablesCode:
     `step(arguments)` makes each table's move, starts its next match if need be, and observes it.
     """
 
-    def __init__(self, program: Program) -> None:
-        self.routines = routines = Routines(program, program.layout.players, optimised=True)
+    def __init__(self, program: Program, optimised: bool) -> None:
+        self.routines = routines = Routines(program, program.layout.players, optimised=optimised)
         _define_first_illegal(routines.module.function("first_illegal", POINTER), program)
         _Step(routines.module.function("step", POINTER), routines).define()
-        compiled = routines.module.compile()
+        compiled = routines.module.compile(optimised=optimised)
         self.first_illegal, self.step = compiled["first_illegal"], compiled["step"]
 
 
-tables_code = lru_cache(maxsize=32)(TablesCode)
+_cached = lru_cache(maxsize=32)(TablesCode)
+
+
+def tables_code(program: Program, tables: int) -> TablesCode:
+    return _cached(program, tables >= _TABLES_WORTH_OPTIMISING)
 
 
 def _define_first_illegal(f: Function, program: Program) -> None:
@@ -84,24 +90,34 @@ class _Step:
         return self._f.memory(self._given[name], kind).at(self._given[Argument.TABLE] * width)
 
     def define(self) -> None:
+        """The vectors are too large for the cache, so the next is fetched while this is made."""
         f, given, words, program = self._f, self._given, self._words, self._words.program
+        size = 4 * words.vector.size
         with f.loop() as loop:
             loop.leave_if(given[Argument.TABLE] == given[Argument.TABLES])
             game = self._row(Argument.GAMES, words.size)
+            vector = self._row(Argument.OBSERVATIONS, size, BYTE)
+            f.prefetch(game.address + 8 * words.size, 8 * words.played)
+            f.prefetch(vector.address + size, size // 2)
             with f.when(self._row(Argument.STARTING)[0] == 0):
                 self._move(game)
             with f.when(self._row(Argument.STARTING)[0]):
                 self._start(game)
-            vector = self._row(Argument.OBSERVATIONS, 4 * words.vector.size, BYTE)
+            player = self._row(Argument.PLAYERS)[0] = game[Field.PLAYER]
+            f.prefetch(words.narrator(game, player).address, 8 * words.places)
+            f.prefetch(vector.address + size + size // 2, size // 2)
             mask = self._row(Argument.MASKS, len(program.moves), BYTE)
-            f.call(self._routines.observe, game, game[Field.PLAYER], vector, mask)
-            self._row(Argument.PLAYERS)[0] = game[Field.PLAYER]
+            f.call(self._routines.observe, game, self._log(), player, vector, mask)
             given[Argument.TABLE] += 1
         f.give(Trouble.NONE)
 
+    def _log(self) -> Memory:
+        return self._row(
+            Argument.LOGS, self._given[Argument.LOG_CAPACITY] * entry_size(self._words)
+        )
+
     def _advance(self, game: Memory, move: Value | int) -> Value:
-        f, capacity = self._f, self._given[Argument.LOG_CAPACITY]
-        log = self._row(Argument.LOGS, capacity * entry_size(self._words))
+        f, log, capacity = self._f, self._log(), self._given[Argument.LOG_CAPACITY]
         stop = f.call(self._routines.advance, game, log.address, capacity, move)
         with f.when((stop < 0) | (stop == Stop.FAULT), rarely=True):
             f.give((stop < 0).select(stop, Trouble.FAULT))

@@ -10,15 +10,12 @@ from ..native.code import Function
 from ..native.faces import Faces
 from ..native.values import WORD, Memory, Operand, Value
 from .log import Header, card_of
-from .meanings import Meanings
 from .words import Fact, Narrated, Words
 
 
 class Telling:
-    def __init__(
-        self, f: Function, words: Words, meanings: Meanings, facts: Memory, viewer: Value
-    ) -> None:
-        self._f, self._words, self._meanings, self._viewer = f, words, meanings, viewer
+    def __init__(self, f: Function, words: Words, facts: Memory, viewer: Value) -> None:
+        self._f, self._words, self._meanings, self._viewer = f, words, words.meanings, viewer
         self._program, self._layout = words.program, words.program.layout
         self._faces = Faces(f, words.program, words.frame.sets)
         self._facts, self._known = facts, Narrated(words, facts)
@@ -43,19 +40,29 @@ class Telling:
 
     def choice_laid(self, cards: Value, target: Value) -> None:
         """The pending choice, together with the move of its one card."""
-        f, facts, known = self._f, self._facts, self._known
+        f, facts = self._f, self._facts
         self._count_choice()
         with f.either(facts[Fact.MOVE] != NONE) as (heard, unheard):
             with heard:
-                self._count_move(facts[Fact.MOVE])
+                self._count_move(facts[Fact.MOVE], self._hand())
             with unheard:
                 self._count_cards(cards, 0)
         self._place(cards, self._place_of_choice(target))
         with f.when(f.table([zone.role == "trick" for zone in self._program.zones])[target]):
-            with f.when(facts[Fact.TRICK_IS_OPEN] == 0):
-                self.open_trick()
-            known.plays[self._hand()] = self._faces.plus(known.plays[self._hand()], cards)
+            self._add_to_trick(cards, self._hand())
         facts[Fact.CHOSE] = 0
+
+    def card_played(self, card: Value, hand: Value) -> None:
+        """`choice_laid`, where all hear the choice and see the card go to the trick."""
+        self._count_choice()
+        self._count_move(self._f.table(self._meanings.move_of_card)[card.lowest()], hand)
+        self.cards_vanished(card)
+        self._add_to_trick(card, hand)
+
+    def _add_to_trick(self, cards: Value, hand: Value) -> None:
+        with self._f.when(self._facts[Fact.TRICK_IS_OPEN] == 0, rarely=True):
+            self.open_trick()
+        self._known.plays[hand] = self._faces.plus(self._known.plays[hand], cards)
 
     def open_trick(self) -> None:
         self._facts[Fact.TRICK_IS_OPEN] = 1
@@ -93,7 +100,7 @@ class Telling:
             if "picked" in self._words.vector.shapes:
                 with f.when(facts[Fact.HAS_PICKS]):
                     self._tell_whole_move()
-            self._count_move(facts[Fact.MOVE])
+            self._count_move(facts[Fact.MOVE], self._hand())
             facts[Fact.CHOSE] = 0
         self._tell_routes()
 
@@ -129,14 +136,14 @@ class Telling:
         """Each counts as the move that would name it alone."""
         moves = self._f.table(self._meanings.move_of_card).at(verb * len(self._layout.cards))
         with self._f.members(cards) as card:
-            self._count_move(moves[card])
+            self._count_move(moves[card], self._hand())
 
-    def _count_move(self, move: Value) -> None:
+    def _count_move(self, move: Value, hand: Value) -> None:
         f, known, layout = self._f, self._known, self._layout
         with f.when(move != NONE):
             seats = [max(viewer, 0) for viewer in censor.viewers(self._program)]
             rows = [row for seat in seats for row in self._words.vector.columns(Type.HAND, seat)]
-            row = f.table(rows)[self._viewer * layout.hands + self._hand()]
+            row = f.table(rows)[self._viewer * layout.hands + hand]
             made = known.made.slot(row * len(self._program.moves) + move)
             made.set(made.to(WORD) + 1)
             known.last[move] = self._facts[Fact.CHOICES]

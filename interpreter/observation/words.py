@@ -8,6 +8,7 @@ from ..native import censor
 from ..native.frame import Frame, signed
 from ..native.values import SHORT, Memory, Operand
 from .layout import vector_layout
+from .meanings import Meanings
 
 
 class LogField(IntEnum):
@@ -35,6 +36,8 @@ class Fact(IntEnum):
     TRICK_IS_OPEN = 10
     TRICK_IS_NOTED = 11
     COLLECTING = 12
+    READ = 13  # how many entries of the log it has taken in
+    BLOCK = 14  # the entry at which the last block began
 
 
 class Words:
@@ -43,7 +46,7 @@ class Words:
     def __init__(self, frame: Frame, viewers: int) -> None:
         program, layout = frame.program, frame.program.layout
         self.frame, self.program, self.viewers = frame, program, viewers
-        self.vector = vector_layout(program)
+        self.vector, self.meanings = vector_layout(program), Meanings(program)
         self.seals = any(note.kind == "seal" for note in program.notes)
         self.audiences = [censor.audience(program, zone) for zone in program.zones]
         self.set_words = sets = 1 + frame.wide

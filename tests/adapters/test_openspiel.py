@@ -18,6 +18,7 @@ from open_spiel.python.observation import make_observation
 import adut
 from adut.openspiel import load
 from support import SOME_BUNDLED, game_of
+from support.view_encoder import Encoder
 
 TWINS = """
 use french
@@ -115,6 +116,17 @@ def test_looking_at_a_state_does_not_change_what_follows():
     for state in random_states(load("agram"), 1):
         recalled = state.information_state_string(0)
     assert recalled == unseen.information_state_string(0)
+
+
+@pytest.mark.parametrize("stride", [1, 7])
+def test_an_observation_is_that_of_the_view_at_chance_nodes_too(stride):
+    rules = adut.load("oh_hell", hand_size=2, deals=2)
+    encoder = Encoder(rules)
+    for at, state in enumerate(random_states(load(rules), 1)):
+        if at % stride == 0:
+            view = state.node.view(1)
+            expected = encoder.encode(view) if view else np.zeros_like(encoder.low)
+            assert state.observation_tensor(1) == expected.tolist()
 
 
 def test_a_game_goes_as_it_does_without_the_adapter():

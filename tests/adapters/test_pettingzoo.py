@@ -10,6 +10,7 @@ import adut
 from adut import limits
 from adut.pettingzoo import env
 from support import SOME_BUNDLED, game_of
+from support.observations import observations_agree
 
 pytestmark = [
     # PettingZoo's advice that does not fit: the mask of an agent who is not to move is empty.
@@ -62,10 +63,11 @@ def spelled(rows):
 
 
 @pytest.mark.parametrize("name", SOME_BUNDLED)
-def test_pettingzoos_own_tests_pass(name):
+def test_pettingzoos_own_tests_pass_and_each_vector_is_that_of_the_view(name):
     options = {"deals": 1} if "deals" in adut.load(name).options else {}
     api_test(env(name, **options), num_cycles=25)
     seed_test(lambda: env(name, **options), num_cycles=8)
+    assert observations_agree(env(name, **options).unwrapped.game, [1], 40, share=0.1)
 
 
 def test_an_episode_is_the_match_of_its_seed():
@@ -139,6 +141,15 @@ def test_a_game_stopped_at_the_limit_is_truncated(monkeypatch):
     for _ in table.agent_iter():
         table.step(None)
     assert table.agents == []
+
+
+def test_the_order_of_calls_is_enforced():
+    table = env("kuhn_poker")
+    with pytest.raises(AttributeError, match="agents cannot be accessed before reset"):
+        _ = table.agents
+    with pytest.raises(AssertionError, match="reset"):
+        table.step(0)
+    assert str(table) == table.unwrapped.game.title
 
 
 def test_rendering(capsys):

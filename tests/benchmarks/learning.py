@@ -1,4 +1,4 @@
-"""Random play with an observation and a mask at every decision, beside other libraries, on one core.
+"""Random play with an observation and a mask at every decision, beside other libraries.
 
     python tests/benchmarks/learning.py [SECONDS for each timing]
 
@@ -17,7 +17,7 @@ TABLES = 1024
 
 def random_actions(dice, masks):
     """One legal action in each row, all equally likely."""
-    rows, actions = np.nonzero(masks)
+    rows, actions = np.divmod(np.flatnonzero(masks).astype(np.uint32), masks.shape[1])
     counts = np.bincount(rows)
     return actions[counts.cumsum() - 1 - (dice.random(len(counts)) * counts).astype(int)]
 

@@ -22,7 +22,7 @@ def main(generator, files, first=0):
     for seed in range(first, first + files):
         game = loaded(GENERATORS[generator](seed))
         try:
-            counts += try_laws(game, seed) if game else Counter({"do not load": 1})
+            counts += try_laws(game, seed, natively=True) if game else Counter(["do not load"])
         except AssertionError as error:
             counts["broken"] += 1
             print(f"file {seed}: {error}", flush=True)

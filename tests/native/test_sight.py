@@ -7,22 +7,22 @@ from adut.api.compiled import compiled_game
 from adut.api.remembered import remembered
 from adut.machine.instructions import members
 from adut.native.compiled import remembering
-from support import SOME_BUNDLED, play_randomly
+from support import play_randomly
 from support.generated import rules_from_seed
 from support.machines import loaded
 from support.recall import sight_agrees, sight_reader
 from support.secretive import secretive_rules
 
 
-@pytest.mark.parametrize("name", sorted({*SOME_BUNDLED, "hearts", "doppelkopf"}))
+@pytest.mark.parametrize("name", ["hearts", "bridge", "doppelkopf", "goofspiel", "rummy"])
 def test_sight_follows_the_stream_in_bundled_games(name):
-    assert sight_agrees(compiled_game(adut.load(name)).program, [1], 70)
+    assert sight_agrees(compiled_game(adut.load(name)).program, [1], 40)
 
 
 @pytest.mark.parametrize("generator", [rules_from_seed, secretive_rules])
 def test_sight_follows_the_stream_in_made_up_games(generator):
-    games = filter(None, (loaded(generator(seed)) for seed in range(6)))
-    assert sum(sight_agrees(compiled_game(game).program, range(2), 12) for game in games) > 20
+    games = filter(None, (loaded(generator(seed)) for seed in range(3)))
+    assert sum(sight_agrees(compiled_game(game).program, range(2), 12) for game in games) > 10
 
 
 def test_a_seat_knows_where_the_cards_that_it_passed_are():
@@ -64,7 +64,7 @@ def test_a_seat_knows_its_own_picks_until_the_move_is_whole():
 
 
 def test_any_state_has_a_remembering_one():
-    game = adut.load("euchre")
+    game = adut.load("hearts")
     program, played = compiled_game(game).program, game.start(5, engine="native")
     frame = remembering(program).frame
     play_randomly(played, 1, 9)

@@ -7,15 +7,21 @@ seat can tell them apart is judged from its view, and so not by the analysis or 
 import random
 from collections import Counter
 from dataclasses import dataclass
+from functools import lru_cache
 
 from adut.api.compiled import compiled_game
 from adut.api.history import History
 from adut.knowledge.information_set import information_set
 from adut.knowledge.sampling import NoDeterminization, sample
 from adut.machine.chance import Arranged
-from adut.machine.events import Moved
+from adut.machine.events import Chose, Moved
 from adut.machine.machine import Status
+from adut.native.compiled import remembering
+from adut.native.follower import Follower, Script
+from adut.observation.observed import ObservedGame
 from adut.secrecy.suspects import suspects
+
+from .recall import sight_reader
 
 LONGEST = 12  # decisions
 MOST_STEPS = 5_000
@@ -33,8 +39,11 @@ class Preferred:
         return wanted[0] if wanted and choices >> wanted[0] & 1 else seeded
 
 
-def try_laws(game, seed, games=1, twins=4):
-    """Counts what was tried. A broken law is an AssertionError."""
+def try_laws(game, seed, games=1, twins=4, natively=False):
+    """Counts what was tried. A broken law is an AssertionError.
+
+    `natively` adds observations and native sight, for which the game must be compiled.
+    """
     compiled, chooser = compiled_game(game), random.Random(seed)
     program, proved = compiled.program, not suspects(compiled.rules)
     counts = Counter(files=1, proved=proved)
@@ -50,7 +59,7 @@ def try_laws(game, seed, games=1, twins=4):
             break
         counts += _resample(chooser.choice(seen), chooser)
         for _ in range(twins):
-            counts += _compare(seen, moves, history.machine, proved, chooser)
+            counts += _compare(seen, moves, history.machine, proved, chooser, natively)
     return counts
 
 
@@ -74,7 +83,7 @@ def _resample(history, chooser):
     return Counter(worlds=1)
 
 
-def _compare(seen, moves, last, proved, chooser):
+def _compare(seen, moves, last, proved, chooser, natively):
     """Two histories that a seat cannot tell apart give it the same offers, worths and samples."""
     program, outcomes, counts = last.program, list(last.outcomes), Counter()
     changed, first = None, int(program.lot is not None)
@@ -98,6 +107,9 @@ def _compare(seen, moves, last, proved, chooser):
                 history, twin, seat, proved
             ):
                 counts["pairs, proved" if proved else "pairs, not proved"] += 1
+                if natively:
+                    _compare_natively(history, twin, seat)
+                    counts["native pairs"] += 1
         legal = twin.machine.legal()
         others = [each for each in legal if each != move] or legal
         twin.machine.play(move if move in legal and at != changed else chooser.choice(others))
@@ -120,6 +132,27 @@ def _compare_now(history, twin, seat, proved):
     # A sample is drawn from an information set and a seed, and from nothing else.
     assert known[0] == known[1] or one != other, "the samples differ, though the views do not"
     return True
+
+
+def _compare_natively(history, twin, seat):
+    """Neither reads the question, so both hold even where the checker proves nothing."""
+    one, other = (_natively(each.machine, seat) for each in (history, twin))
+    assert one[0] == other[0], "the observations differ, though the views do not"
+    assert one[1] == other[1], "native sight differs, though the views do not"
+
+
+_sight_reader = lru_cache(maxsize=1)(sight_reader)
+
+
+def _natively(machine, seat):
+    """The seat's observation, and all that a native policy can read."""
+    program, chance = machine.program, Arranged(tuple(machine.outcomes))
+    moves = [each.move for each in machine.log if isinstance(each, Chose)]
+    game, follower = ObservedGame(program, 0), Follower(remembering(program), 0, chance)
+    for move, outcomes in Script(program, 0, chance).news(moves):
+        game.play(move, outcomes)
+    follower.catch_up(moves)
+    return game.observe(seat).vector.tobytes(), _sight_reader(program)(follower.words, seat)
 
 
 def _traffic(known):

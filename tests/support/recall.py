@@ -4,7 +4,9 @@ import copy
 import random
 from array import array
 from collections import Counter
+from functools import reduce
 
+from adut.api.whole_moves import open_picks
 from adut.machine import rng
 from adut.machine.events import Chose, Lacked, Moved, Shown
 from adut.machine.faces import faces_of
@@ -40,7 +42,9 @@ class Memory:
     def counted(self, cards):
         return Counter(self.faces.of[card] for card in members(cards))
 
-    def take_in(self, event, values, known=(), counts=(), lacks=(), heard=(), piles=(), opened=()):
+    def take_in(
+        self, event, values, known=(), counts=(), lacks=(), heard=(), piles=(), opened=(), trick=()
+    ):
         program = self.program
         match event:
             case Told("seal"):
@@ -68,6 +72,11 @@ class Memory:
                 piles[source] = piles[source][:-1] if is_top or how == "top" else []
                 if program.zones[target].ordered and (how != "under" or counts[target] == 1):
                     piles[target] = [*piles[target], face][-8:]
+                if program.zones[target].role == "trick":
+                    if counts[target] == 1:
+                        trick.clear()
+                        trick["opener"] = face
+                    trick[source] = face
                 together = source == target or not counts[source]
                 known[target] += seen if cards else had if together else Counter()
                 copies = sum(self.faces.copies[face] for face in seen)
@@ -85,6 +94,7 @@ class Memory:
             "lacks": [0] * len(zones),
             "heard": [[NONE, NONE] for _ in range(program.layout.hands)],
             "piles": [[] for _ in zones],
+            "trick": {},
             "opened": [can_see(zone, self.viewer) for zone in zones],
         }
         if self.table["opened"][program.stock]:
@@ -93,6 +103,13 @@ class Memory:
     def cards(self, zone):
         counted = self.table["known"][zone].items()
         return sum((1 << count) - 1 << face & self.faces.copies[face] for face, count in counted)
+
+    def in_trick(self):
+        """Its first card, and each hand's."""
+        zones = zip(self.program.zones, self.table["counts"], strict=True)
+        is_begun = any(zone.role == "trick" and count for zone, count in zones)
+        keys = "opener", *range(self.program.layout.hands)
+        return [self.table["trick"].get(key, NONE) if is_begun else NONE for key in keys]
 
     def facts(self):
         table, program = self.table, self.program
@@ -162,11 +179,19 @@ def sight_agrees(program, seeds, most):
         while machine.player is not None and len(moves) < most and machine.log is not None:
             follower.catch_up(moves)
             onlooker.catch_up(machine.log)
+            picks = (1 << program.moves[pick].card for pick in open_picks(machine))
+            picked = reduce(faces.with_another, picks, 0)
             for memory in seats:
                 memory.catch_up(machine.log)
                 said = read(follower.words, memory.viewer)
                 for name, expected in memory.facts().items():
                     assert said[name] == [each & mask for each in expected], (name, seed, moves)
+                assert said["picked"] == [picked * (memory.viewer == machine.player)]
+                assert said["hand"] == [machine.cells[machine.decision.hand] & mask]
+                if not memory.before:
+                    assert said["opener"] + said["played"] == [
+                        x & mask for x in onlooker.in_trick()
+                    ]
                 for zone, public in enumerate(onlooker.table["lacks"]):
                     lacks, held = said["lacks"][zone], machine.cells[zone]
                     assert not lacks & ~public
