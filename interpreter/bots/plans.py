@@ -140,7 +140,7 @@ class Planner:
             Part.LEGAL: self.legal,
             Part.FITS: [0, 0] * cards,
             Part.CARDS: range(cards),
-            Part.SURPRISE: [0],
+            Part.WEIGHING: [0, 0],
             Part.OUTCOMES: given[Part.DEALT],
             **given,
         }

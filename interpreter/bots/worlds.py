@@ -7,10 +7,11 @@ in short random cycles, replays the script with them, and accepts the result onl
 seat sees on the table, and its legal moves, come out the same. A rejected draw is tried again with
 smaller changes, and in the end the last world is kept.
 
-With a guide the chain is Metropolis-Hastings, and visits each world as often as the policy would
-have made the others' bids and plays in it (Rebstock and others, 2019). The replay adds up the
-surprise of those moves. A world with more than the last is accepted by chance, half as often for
-each further bit, and a draw takes several such steps.
+With a guide the chain is Metropolis-Hastings, and favours the worlds in which the policy would have
+made the others' bids and plays (Rebstock and others, 2019). The replay adds up the surprise of the
+moves, and a world with more than the last is accepted only by chance. Taken at full value, twenty
+moves would hold the chain in a handful of worlds. So the surprise is tempered by a factor, the
+trust, which falls whenever a world is declined and rises, up to 1, whenever one is accepted.
 """
 
 import itertools
@@ -23,7 +24,7 @@ from ..machine.program import Program
 from ..native import draws
 from ..native.code import Function, Module
 from ..native.frame import Field, Frame, Stop
-from ..native.values import FLAG, POINTER, WORD, Memory, Operand, Value, Variable
+from ..native.values import FLAG, POINTER, REAL, WORD, Memory, Operand, Value, Variable
 from .guide import Guide, surprise_at
 
 
@@ -40,7 +41,7 @@ class Part(IntEnum):
     DEALT = 7  # by outcome: a place, or the complement of an outcome that cannot change
     OUTCOMES = 8
     MOVES = 9  # by move: its number, a place whose card adds to that (or NONE), and a Freedom
-    SURPRISE = 10  # one word: that of the others' moves in the world
+    WEIGHING = 10  # two reals: the surprise of the others' moves in the world, and the trust
     LOOSE = 11  # the cards that may be permuted, each standing for its place in the sample
 
 
@@ -55,7 +56,7 @@ class Freedom(IntEnum):
 
 _SETTLING = len(Freedom)  # no move is chosen anew, and the table is noted instead of compared
 
-_UNWEIGHED = 2**60  # a surprise that any world improves on
+_UNWEIGHED = 1e18  # a surprise that any world improves on
 
 # Each try changes less: how many cycles of cards it permutes, and what it chooses anew.
 _ALL = 0  # as many cycles as mix all the loose cards
@@ -67,13 +68,16 @@ _TRIES = (
     (4, Freedom.WITHHELD),
     (1, Freedom.WITHHELD),
 )
-# With a guide all the steps are taken, since likely worlds lie close together.
-_GUIDED_STEPS = (
-    (_ALL, Freedom.SECRET),
-    (8, Freedom.WITHHELD),
-    (4, Freedom.SECRET),
-    (4, Freedom.WITHHELD),
-)
+
+_GUIDED_STEPS = 2  # in a draw
+_FIRST_TRUST = 0.5
+_TRUST_IF_ACCEPTED, _TRUST_IF_DECLINED = 1.05, 0.95  # these balance where half are accepted
+
+
+class _Verdict(IntEnum):
+    MISFIT = 0
+    ACCEPTED = 1
+    DECLINED = 2  # it fits, but the policy finds it less likely
 
 
 def from_any_deal(program: Program) -> Program:
@@ -111,18 +115,18 @@ def define_draw(
     plan, seed, weights = f.arguments
     random, size = f.variable(seed), len(frame.program.layout.cards)
     (world, _), (cards, _) = part_of(plan, Part.WORLD), part_of(plan, Part.CARDS)
-    before, drawn = f.array(size), f.block()
-    tries = _GUIDED_STEPS if guide else _TRIES
-    cycles, freedoms = (f.table([int(each) for each in row]) for row in zip(*tries, strict=True))
-    with f.count(len(tries)) as attempt:
+    before = f.array(size)
+    cycles, freedoms = (f.table([int(each) for each in row]) for row in zip(*_TRIES, strict=True))
+    with f.count(_GUIDED_STEPS if guide else 1):
+        stepped = f.block()
         f.copy(before, cards, size)
-        _permute(f, plan, cycles[attempt], random)
-        is_accepted = f.call(replay, plan, freedoms[attempt], draws.draw(random), weights) != 0
-        if not guide:
-            f.jump_if(is_accepted, drawn)
-        with f.when(~is_accepted):
+        with f.count(len(_TRIES)) as attempt:
+            _permute(f, plan, cycles[attempt], random)
+            verdict = f.call(replay, plan, freedoms[attempt], draws.draw(random), weights)
+            f.jump_if(verdict == _Verdict.ACCEPTED, stepped)
             f.copy(cards, before, size)
-    f.enter(drawn)
+            f.jump_if(verdict == _Verdict.DECLINED, stepped)
+        f.enter(stepped)
     world[Field.SEED], world[Field.STREAM] = draws.mix(seed), draws.mix(~seed)
     f.give()
     return f
@@ -199,15 +203,15 @@ class Script:
 
     def accept(self) -> None:
         """End the function."""
-        self._f.give(True)
+        self._f.give(_Verdict.ACCEPTED)
         self._f.enter(self._rejected)
-        self._f.give(False)
+        self._f.give(_Verdict.MISFIT)
 
 
 class _Replay:
     """`replay(plan, anew, seed, weights)` chooses again the moves of that Freedom or more.
 
-    It gives whether the result is accepted, and if so makes it the plan's world.
+    It gives a `_Verdict`, and makes a result that is accepted the plan's world.
     """
 
     def __init__(self, f: Function, frame: Frame, script: Script, guide: Guide | None) -> None:
@@ -216,13 +220,11 @@ class _Replay:
         self.world, _ = part_of(self.plan, Part.WORLD)
         self.is_settling: Value = self.anew == _SETTLING
         self.random, self.is_compared = f.variable(seed), f.variable(False, FLAG)
-        self.surprise = f.variable(0)
 
     def define(self) -> None:
         f, plan, script = self.f, self.plan, self.script
         (cards, _), (moves, words) = part_of(plan, Part.CARDS), part_of(plan, Part.MOVES)
-        last_surprise = part_of(plan, Part.SURPRISE)[0].slot(0)
-        most_surprise = last_surprise + surprise_at(f, (draws.draw(self.random) + 1) / 2**32)
+        surprise = f.variable(0)
         script.begin()
         with f.count(words.quotient(MOVE_WORDS)) as at:
             entry = moves.at(MOVE_WORDS * at)
@@ -235,16 +237,28 @@ class _Replay:
             if self.guide:
                 with f.when((freedom == Freedom.FIXED) & self._is_evidence()):
                     found = f.call(self.guide.surprise, script.state, self.weights, move)
-                    self.surprise.set(self.surprise + found)
-                    script.reject_if(self.surprise > most_surprise)
+                    surprise.set(surprise + found)
             script.play(move)
         self._compare_table_if(~self.is_compared)
         script.compare_offers()
         for field in (Field.PC, Field.PLAYER):
             script.reject_if(~self.is_settling & (script.state[field] != self.world[field]))
+        if self.guide:
+            self._weigh(surprise)
         f.copy(self.world, script.state, self.frame.words)
-        last_surprise.set(self.is_settling.select(_UNWEIGHED, self.surprise))
         script.accept()
+
+    def _weigh(self, surprise: Value) -> None:
+        """Leave the function if the world is declined."""
+        f, reals = self.f, part_of(self.plan, Part.WEIGHING)[0].of(REAL)
+        last, trust = reals.slot(0), reals.slot(1)
+        allowance = surprise_at(f, (draws.draw(self.random) + 1) / 2**32)
+        with f.when(~self.is_settling & ((surprise - last) * trust > allowance)):
+            trust.set(trust * _TRUST_IF_DECLINED)
+            f.give(_Verdict.DECLINED)
+        raised = trust * _TRUST_IF_ACCEPTED
+        trust.set(self.is_settling.select(_FIRST_TRUST, (raised < 1.0).select(raised, 1.0)))
+        last.set(self.is_settling.select(_UNWEIGHED, surprise))
 
     def _compare_table_if(self, test: Value) -> None:
         with self.f.when(test & ~self.is_compared):
