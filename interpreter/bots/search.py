@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from ..api.compiled import compiled_game
 from ..api.whole_moves import joined
 from ..errors import SetupError
-from ..knowledge.sampling import NoDeterminization
 from .protocol import RandomBot, Turn, state_of
 
 if TYPE_CHECKING:
@@ -88,7 +87,8 @@ def whole_hints(
 
 
 def _search(turn: Turn, weights: "Weights | None") -> "Search | None":
-    from .halving import Search  # it loads LLVM
+    from ..knowledge.sampling import NoDeterminization  # both load LLVM
+    from .halving import Search
 
     try:
         return Search(state_of(turn), turn.seed, weights)

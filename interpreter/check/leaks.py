@@ -22,7 +22,7 @@ from ..machine.sight import Changed, Seen, Stream, Unsealed
 from ..secrecy.suspects import Kind, Suspect, suspects
 
 _SETTINGS = 2  # under which a place is tried, while nothing bears it out
-_GAMES = 16
+_GAMES = 40  # so that a question that comes once or twice in each gets its comparisons
 _DECISIONS = 80  # in each game
 _STEPS = 200_000  # in each game
 _COMPARISONS = 60  # at each question

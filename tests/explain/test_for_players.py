@@ -179,7 +179,7 @@ def test_a_let_gives_way_to_its_value_only_while_that_is_the_same(statements, wo
 
 def test_a_flag_that_only_ends_a_loop_is_not_named():
     steps = steps_of(
-        'let over = false\n'
+        "let over = false\n"
         'repeat until over { ask dealer "?" { may go; may stop: set over to true } }'
     )
     assert "**Stop**. Make this the last repetition." in steps and "Over" not in steps
