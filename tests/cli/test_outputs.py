@@ -91,7 +91,7 @@ def test_the_result_is_printed_although_its_file_cannot_be_saved(cli, command, m
 
 
 def test_a_report_that_cannot_be_drawn_loses_neither_the_findings_nor_the_rows(cli, monkeypatch):
-    monkeypatch.setattr("adut.playtest.charts.wins", lambda _: 1 / 0)
+    monkeypatch.setattr("adut.playtest.charts.estimates", lambda *_, **__: 1 / 0)
     done = cli("simulate", "mine.game", "-n", 2, "--report", "a.html", "--csv", "a.csv")
     assert (done.status, len(Path("a.csv").read_text().splitlines())) == (1, 3)
     assert "By seat" in done.out and "The report could not be saved." in done.err
