@@ -9,7 +9,9 @@ import typer
 
 from .. import limits
 from ..api.game import read_book
-from ..link.options import OptionValue, option_specs, spell
+from ..errors import RuleError
+from ..expand.stages import options_fit
+from ..link.options import OptionValue, option_specs, settle, spell
 from .failures import UsageError
 from .options import (
     BotsOption,
@@ -94,6 +96,8 @@ def sweep(
     values = list(islice(_each(choices), limits.SWEPT_VALUES + 1))
     if len(values) > limits.SWEPT_VALUES:
         raise UsageError(f"A sweep takes up to {limits.SWEPT_VALUES} values. Name fewer.")
+    if not listed:
+        values = _fitting(game, settings, name, values)
     rules, *_ = (load_game(game, [*(settings or ()), f"{name}={spell(x)}"]) for x in values)
     measures = measures_of(measure, per, by, when, at)
     with output_files(force) as outputs:
@@ -121,6 +125,17 @@ def _offered(game: str, name: str) -> list[OptionValue | range]:
     """Loading refuses an option that the rules lack, whatever its value."""
     spec = option_specs(read_book(game)).get(name)
     return spec.distinct_choices if spec else [None]
+
+
+def _fitting(
+    game: str, settings: list[str] | None, name: str, values: list[OptionValue]
+) -> list[OptionValue]:
+    """Those that the other options allow. If that cannot be told, loading says what is wrong."""
+    book, given = read_book(game), parse_settings(settings)
+    try:
+        return [x for x in values if options_fit(book, settle(book, {**given, name: x}))] or values
+    except RuleError:
+        return values
 
 
 def _each(choices: Iterable[OptionValue | range]) -> Iterator[OptionValue]:

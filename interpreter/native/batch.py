@@ -44,10 +44,14 @@ class Networks(NamedTuple):
 
 
 class Batch:
-    def __init__(self, frame: Frame, *, optimised: bool) -> None:
+    """Taking `snapshots` keeps more values alive, so a batch is compiled with or without."""
+
+    def __init__(self, frame: Frame, *, optimised: bool, snapshots: bool = False) -> None:
         self.frame = frame
+        self._most_snapshots = limits.MEASURED_DEALS if snapshots else 0  # of one game
         module = Module()
-        _Games(module.function("batch", *[POINTER] * 6, *[WORD] * 9), frame).define()
+        f = module.function("batch", *[POINTER] * 6, *[WORD] * 8)
+        _Games(f, frame, self._most_snapshots).define()
         self._routine = module.compile(optimised=optimised and frame.optimised)["batch"]
 
     def play(
@@ -65,15 +69,13 @@ class Batch:
             yield results
             seeds = seeds[len(results.seeds) :]
 
-    def play_until_fault(
-        self, seeds: Seeds, halt: Halt, networks: Networks | None, *, snapshots: bool
-    ) -> Results:
+    def play_until_fault(self, seeds: Seeds, halt: Halt, networks: Networks | None) -> Results:
         """All the games, or as far as the first that faults."""
         parts, done = [], 0
         while done < len(seeds):
             some = seeds[done : done + room(self.frame.program)]
             rest = networks and networks._replace(weights=networks.weights[done:])
-            parts.append(self._call(some, halt, rest, until_fault=True, snapshots=snapshots))
+            parts.append(self._call(some, halt, rest, until_fault=True))
             halt.check()
             if parts[-1][Column.STATUS][-1] == Stop.FAULT:
                 break
@@ -90,31 +92,29 @@ class Batch:
         most: int = limits.DECISIONS_PER_GAME,
         steps: int = _ANY_STEPS,
         until_fault: bool = False,
-        snapshots: bool = False,
     ) -> Results:
         frame, program = self.frame, self.frame.program
         state = np.empty(frame.words, np.int64)
         table = np.empty((columns(program), room(program)), np.int64)
         choices, answers = np.zeros(frame.most_moves + 1, np.int64), blank_answers(program)
-        most_snapshots = limits.MEASURED_DEALS if snapshots else 0  # of one game
-        rows = _SNAPSHOTS_PER_CALL + most_snapshots if snapshots else 0
+        rows = _SNAPSHOTS_PER_CALL + self._most_snapshots if self._most_snapshots else 0
         taken = np.empty((rows, snapshot_words(program)), np.int64)
         done = self._routine.call(
             *(each.ctypes.data for each in (state, seeds, table, choices, answers, taken)),
-            *(len(seeds), halt.address, int(policy), most, steps, int(until_fault), most_snapshots),
+            *(len(seeds), halt.address, int(policy), most, steps, int(until_fault)),
             *((networks.choose, networks.weights.ctypes.data) if networks else (0, 0)),
         )
-        rows = np.minimum(table[Column.DEALS_ENDED, :done], most_snapshots).sum()
+        rows = np.minimum(table[Column.DEALS_ENDED, :done], self._most_snapshots).sum()
         return Results(program, seeds[:done], table[:, :done], choices, answers, taken[:rows])
 
 
 class _Games(Translation):
-    def __init__(self, f: Function, frame: Frame) -> None:
+    def __init__(self, f: Function, frame: Frame, most_snapshots: int) -> None:
         state, self.seeds, self.table, self.choices, self.answers, self.snapshots = f.arguments[:6]
         super().__init__(f, frame, state, in_registers=not frame.pages)
         self.games, self.halt, self.policy, self.most_decisions = f.arguments[6:10]
-        self.most_steps, self.until_fault, self.most_snapshots = f.arguments[10:13]
-        self.choose, self.weights = f.arguments[13:]
+        self.most_steps, self.until_fault, self.choose, self.weights = f.arguments[10:]
+        self.most_snapshots = most_snapshots
         self.game = f.variable(0)
         self.room = room(frame.program)
         self.row = self.table
@@ -241,8 +241,9 @@ class _Games(Translation):
             changed = (ahead != NONE) & (self.leader != NONE) & (ahead != self.leader)
             self._add(Column.LEAD_CHANGES, changed)
             self.leader.set((ahead == NONE).select(self.leader, ahead))
-            with self.f.when(self._column(Column.DEALS_ENDED) < self.most_snapshots, rarely=True):
-                self._take_snapshot()
+            if self.most_snapshots:
+                with self.f.when(self._column(Column.DEALS_ENDED) < self.most_snapshots):
+                    self._take_snapshot()
             self._add(Column.DEALS_ENDED, 1)
 
     def _take_snapshot(self) -> None:

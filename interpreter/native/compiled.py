@@ -18,7 +18,7 @@ _GAMES_WORTH_OPTIMISING = 10_001
 class Compiled:
     def __init__(self, program: Program, *, remembers: bool = False) -> None:
         self.frame = Frame(program, remembers=remembers)
-        self._batches: dict[bool, Batch] = {}
+        self._batches: dict[tuple[bool, bool], Batch] = {}
 
     @cached_property
     def play(self) -> Routine:
@@ -40,14 +40,14 @@ class Compiled:
         f.give(stop)
         return module.compile(optimised=frame.optimised)["play_and_list"]
 
-    def batch(self, games: int) -> "Batch":
+    def batch(self, games: int, *, snapshots: bool = False) -> "Batch":
         """For playing so many games in all. A few are over before the optimiser would be."""
         from .batch import Batch  # the one part that needs numpy
 
-        optimised = games >= _GAMES_WORTH_OPTIMISING or True in self._batches
-        if optimised not in self._batches:
-            self._batches[optimised] = Batch(self.frame, optimised=optimised)
-        return self._batches[optimised]
+        optimised = games >= _GAMES_WORTH_OPTIMISING or (True, snapshots) in self._batches
+        if (key := (optimised, snapshots)) not in self._batches:
+            self._batches[key] = Batch(self.frame, optimised=optimised, snapshots=snapshots)
+        return self._batches[key]
 
 
 @lru_cache(maxsize=32)

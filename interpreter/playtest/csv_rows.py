@@ -7,10 +7,9 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from ..errors import SetupError
 from ..link.options import spell
 from ..machine.instructions import members
-from ..machine.layout import Type
+from ..machine.layout import Per, Type
 from ..native.results import Column, Results, snapshot_places
 from .evaluation import Readings, games_of_snapshots
 from .matchup import Matchup
@@ -57,13 +56,10 @@ def game_rows(
 
 
 def deal_heading(matchup: Matchup) -> str:
-    owners = {each.per for each in matchup.measures}
-    if len(owners) > 1:
-        raise SetupError("Rows for each deal need all the measures to have the same `per`.")
     names = [
         *("game", "seed", "deal", "dealer"),
         *(f"score_{seat}" for seat in range(matchup.game.players)),
-        *(owners - {"table"}),
+        *_owners(matchup),
         *(f"by {each}" for each in _keys(matchup)),
         *(f"measure {each.expression}" for each in matchup.measures),
     ]
@@ -83,7 +79,7 @@ def deal_rows(
         results.seeds[games[deals]].tolist(),
         *(results.snapshots[deals, snapshot_places(program)[x].start].tolist() for x in cells),
     ]
-    for per in {each.per for each in matchup.measures} - {"table"}:
+    for per in _owners(matchup):
         names = [layout.show(Type[per.upper()], each) for each in range(layout.owners(per))]
         columns.append([names[each] for each in owners.tolist()])
     keys: dict[str, list[object]] = {each: [""] * len(deals) for each in _keys(matchup)}
@@ -98,6 +94,11 @@ def deal_rows(
             for row, key in zip(np.flatnonzero(taken).tolist(), part[taken].tolist(), strict=True):
                 keys[expression][row] = spelled[key]
     return _lines(zip(*columns, *keys.values(), *values, strict=True))
+
+
+def _owners(matchup: Matchup) -> list[Per]:
+    """The one `per` of all the measures, unless that is the table."""
+    return [each.per for each in matchup.measures[:1] if each.per != "table"]
 
 
 def _keys(matchup: Matchup) -> list[str]:

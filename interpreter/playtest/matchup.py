@@ -40,6 +40,7 @@ class Matchup:
     game: Game
     seating: Seating
     measures: tuple[Measure, ...]
+    snapshots: bool  # whether each deal is looked at as it ends
     games: int  # the most in the whole run
     seed: int
     engine: Engine
@@ -59,8 +60,9 @@ class Matchup:
     def native_code(self) -> tuple[Batch, Routine | None]:
         """The batch, and the routine by which a trained bot chooses, if one plays."""
         if self._all_random:
-            return compiled(self.program).batch(self.games), None
-        batch = remembering(self.program).batch(self.games * _COST_OF_REMEMBERING)
+            return compiled(self.program).batch(self.games, snapshots=self.snapshots), None
+        cost = self.games * _COST_OF_REMEMBERING
+        batch = remembering(self.program).batch(cost, snapshots=self.snapshots)
         return batch, policy_of(self.program).choose
 
     @property
@@ -74,19 +76,20 @@ class Matchup:
         size = self.seating.games_per_seed
         return range(rounds.start * size, rounds.stop * size)
 
-    def play(self, games: range, halt: Halt, *, snapshots: bool) -> Results:
+    def play(self, games: range, halt: Halt) -> Results:
         if self.is_batched:
-            results = self._natively(games, halt, snapshots)
+            results = self._natively(games, halt)
         else:
-            results = joined([self._in_python(each, halt, snapshots) for each in games])
-        if snapshots and (too_long := results[Column.DEALS_ENDED] > limits.MEASURED_DEALS).any():
+            results = joined([self._in_python(each, halt) for each in games])
+        too_long = results[Column.DEALS_ENDED] > limits.MEASURED_DEALS
+        if self.snapshots and too_long.any():
             raise SetupError(
                 f"The game of seed {results.seeds[too_long.argmax()]} has more than "
                 f"{limits.MEASURED_DEALS:,} deals, too many to look at each."
             )
         return results
 
-    def _natively(self, games: range, halt: Halt, snapshots: bool) -> Results:
+    def _natively(self, games: range, halt: Halt) -> Results:
         rounds = np.arange(games.start, games.stop, dtype=np.uint64) // self.seating.games_per_seed
         seeds = np.uint64(self.seed) + rounds * np.uint64(SEED_STEP)
         (batch, choose), networks = self.native_code(), None
@@ -95,14 +98,14 @@ class Matchup:
             addresses = np.array([0 if x is None else x.ctypes.data for x in weights], np.int64)
             by_lineup = addresses[np.array(self.seating.lineups)]
             networks = Networks(choose.address, by_lineup[self.seating.lineups_of(games)])
-        results = batch.play_until_fault(seeds, halt, networks, snapshots=snapshots)
+        results = batch.play_until_fault(seeds, halt, networks)
         if results[Column.STATUS][-1] == Stop.FAULT:
-            self._in_python(games[len(results.seeds) - 1], halt, False)  # says what went wrong
+            self._in_python(games[len(results.seeds) - 1], halt)  # says what went wrong
             raise AssertionError(f"The machines disagree on seed {results.seeds[-1]}.")
         return results
 
-    def _in_python(self, game: int, halt: Halt, snapshots: bool) -> Results:
-        machine = Recorder(self.program, self.seed_of(game), snapshots=snapshots)
+    def _in_python(self, game: int, halt: Halt) -> Results:
+        machine = Recorder(self.program, self.seed_of(game), snapshots=self.snapshots)
         if not self._all_random:
             self._let_bots_play(game, machine, halt)
         while machine.player is not None:

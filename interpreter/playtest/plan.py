@@ -46,6 +46,7 @@ class Plan:
         measures: tuple[Measure, ...],
         n: int | None,
         usual_n: int,
+        snapshots: bool,
         *,
         seed: int | None = None,
         bots: Bots = "random",
@@ -76,7 +77,7 @@ class Plan:
         self._seconds, self._cluster, self._progress = seconds, cluster, progress
         seed = match_seed(seed)
         self.matchups = [
-            Matchup(game, seats.ready_for(game, jobs), measures, n, seed, engine)
+            Matchup(game, seats.ready_for(game, jobs), measures, snapshots, n, seed, engine)
             for game, seats in zip(games, seatings, strict=True)
         ]
 

@@ -46,7 +46,7 @@ def setting(found: Simulation) -> str:
         bots = f"{found.bots[0]} in every seat"
     elif len(found.by_bot) > len(found.bots):
         names = listed((each.name for each in found.by_bot), "and")
-        bots = f"a round robin of {names}, in which each pair plays each seed from every seat"
+        bots = f"a round robin of {names}, in which each pair meets on every seed"
     elif found.duplicate:
         bots = f"{listed(found.bots, 'and')} playing each seed from every seat"
     elif found.rotated:
@@ -119,6 +119,8 @@ def _pairs(found: Simulation) -> ResultTable:
     )
     note = "These intervals hold together at 95%. Wins differ by percentage points."
     headings = [GROUPS["pair"], "Games", "Wins", score_name(found)]
+    if found.score_only:
+        headings, rows = headings[:2] + headings[3:], [row[:2] + row[3:] for row in rows]
     return ResultTable(headings, rows, [note], frozenset(striking))
 
 

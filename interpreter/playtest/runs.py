@@ -4,6 +4,7 @@ import operator
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, TextIO, TypeVar, Unpack
 
@@ -23,7 +24,6 @@ from .work import Counting, Finding
 
 USUAL_GAMES = 10_000
 USUAL_GAMES_TO_SEARCH = 100_000
-USUAL_FINDS = 5
 
 GameOrName = Game | str | os.PathLike[str]
 Measures = str | Measure | Iterable[str | Measure]
@@ -50,9 +50,9 @@ def simulate(
 
     `csv` is given a row for each game, and `deals_csv` one for each deal.
     """
-    plan = _plan([_loaded(game)], measures, n, options)
+    plan = _plan([_loaded(game)], measures, n, options, with_deal_rows=deals_csv is not None)
     (matchup,) = plan.matchups
-    return _count(plan, lambda totals: summary.simulation(totals, matchup), False, csv, deals_csv)
+    return _count(plan, partial(summary.simulation, matchup=matchup), csv=csv, deals_csv=deals_csv)
 
 
 def compare(
@@ -101,7 +101,7 @@ def find(
     condition: str,
     n: int | None = None,
     *,
-    count: int = USUAL_FINDS,
+    count: int = 5,
     **options: Unpack[RunOptions],
 ) -> Search:
     """The first `count` games, of `n` at most, in which the condition holds as a deal ends."""
@@ -109,7 +109,9 @@ def find(
         raise SetupError(f"The number of games to find must be 1 or more, not {count}.")
     loaded = _loaded(game)
     check_condition(loaded, condition)
-    plan = Plan([loaded], (Measure(condition),), n, USUAL_GAMES_TO_SEARCH, **options)
+    plan = Plan(
+        [loaded], (Measure(condition),), n, USUAL_GAMES_TO_SEARCH, snapshots=True, **options
+    )
     (matchup,), games, deals = plan.matchups, 0, dict[int, int]()
 
     def summarised() -> Search:
@@ -145,24 +147,33 @@ def _loaded(game: GameOrName) -> Game:
     return game if isinstance(game, Game) else load(game)
 
 
-def _plan(games: Sequence[Game], given: Measures, n: int | None, options: RunOptions) -> Plan:
+def _plan(
+    games: Sequence[Game],
+    given: Measures,
+    n: int | None,
+    options: RunOptions,
+    *,
+    with_deal_rows: bool = False,
+) -> Plan:
     each = [given] if isinstance(given, str | Measure) else given
     measures = tuple(Measure(one) if isinstance(one, str) else one for one in each)
     for game in games:
         for measure in measures:
             query_of(game, measure)  # so that a wrong one is told before any work
-    return Plan(games, measures, n, USUAL_GAMES, **options)
+    if with_deal_rows and len({each.per for each in measures}) > 1:
+        raise SetupError("Rows for each deal need all the measures to have the same `per`.")
+    return Plan(games, measures, n, USUAL_GAMES, with_deal_rows or bool(measures), **options)
 
 
 def _count(
     plan: Plan,
     summarised: Callable[[Totals], ResultT],
+    *,
     paired: bool = False,
     csv: TextIO | None = None,
     deals_csv: TextIO | None = None,
 ) -> ResultT:
     first, totals = plan.matchups[0], Totals(paired)
-    deal_heading = "" if deals_csv is None else csv_rows.deal_heading(first)
 
     def write(game_rows: Iterable[str], deal_rows: Iterable[str]) -> None:
         for file, rows in ((csv, game_rows), (deals_csv, deal_rows)):
@@ -171,7 +182,7 @@ def _count(
 
     try:
         with plan.running(Counting(paired, csv is not None, deals_csv is not None)) as ranges:
-            write([csv_rows.game_heading(first)], [deal_heading])
+            write([csv_rows.game_heading(first)], [csv_rows.deal_heading(first)])
             for _, counts in ranges:
                 with uninterrupted():  # so that the totals and the rows are of the same games
                     totals.merge(counts.totals)

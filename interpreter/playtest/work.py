@@ -34,16 +34,13 @@ class Counting:
 
     def __call__(self, matchups: Sequence[Matchup], rounds: range, halt: Halt) -> Counts:
         counts = Counts(Totals(self.paired))
-        snapshots = self.with_deal_rows or any(each.measures for each in matchups)
-        for part in _parts(matchups, rounds, snapshots):
-            each = (self._count(x, x.games_of(part), halt, snapshots, counts) for x in matchups)
+        for part in _parts(matchups, rounds):
+            each = (self._count(x, x.games_of(part), halt, counts) for x in matchups)
             counts.totals.add(len(part), each)
         return counts
 
-    def _count(
-        self, matchup: Matchup, games: range, halt: Halt, snapshots: bool, counts: Counts
-    ) -> Counted:
-        results = matchup.play(games, halt, snapshots=snapshots)
+    def _count(self, matchup: Matchup, games: range, halt: Halt, counts: Counts) -> Counted:
+        results = matchup.play(games, halt)
         metrics, readings = metrics_of(matchup, games, results), _read(matchup, results, halt)
         for measure, each in zip(matchup.measures, readings, strict=True):
             metrics |= grouped(measure, query_of(matchup.game, measure), each, len(games))
@@ -67,7 +64,7 @@ class Finding:
         self, matchups: Sequence[Matchup], rounds: range, halt: Halt
     ) -> tuple[dict[int, int], AdutError | None]:
         (matchup,), found = matchups, dict[int, int]()
-        waiting = [matchup.games_of(each) for each in _parts(matchups, rounds, True)][::-1]
+        waiting = [matchup.games_of(each) for each in _parts(matchups, rounds)][::-1]
         while waiting and len(found) < self.most:
             games = waiting.pop()
             try:
@@ -79,7 +76,7 @@ class Finding:
         return found, None
 
     def _deals(self, matchup: Matchup, games: range, halt: Halt) -> dict[int, int]:
-        results = matchup.play(games, halt, snapshots=True)
+        results = matchup.play(games, halt)
         (readings,) = _read(matchup, results, halt)
         rows = np.flatnonzero((readings.holds & (readings.answers[0] != 0)).any(axis=1))
         rows = rows[np.unique(readings.games[rows], return_index=True)[1][: self.most]]
@@ -87,9 +84,9 @@ class Finding:
         return {games[readings.games[row]]: int(results.snapshots[row, deal]) for row in rows}
 
 
-def _parts(matchups: Sequence[Matchup], rounds: range, snapshots: bool) -> Iterator[range]:
+def _parts(matchups: Sequence[Matchup], rounds: range) -> Iterator[range]:
     games = min(room(each.program) for each in matchups)
-    games = min(games, _GAMES_WITH_SNAPSHOTS) if snapshots else games
+    games = min(games, _GAMES_WITH_SNAPSHOTS) if matchups[0].snapshots else games
     size = max(1, games // max(each.seating.games_per_seed for each in matchups))
     return (rounds[first : first + size] for first in range(0, len(rounds), size))
 

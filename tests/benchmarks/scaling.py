@@ -12,7 +12,7 @@ from pathlib import Path
 
 import adut
 from adut.api.compiled import compiled_game
-from adut.playtest import simulate
+from adut.playtest import Measure, simulate
 
 ROUNDS = 3
 
@@ -32,6 +32,17 @@ def playing(games, jobs):
     began = time.perf_counter()
     simulate(adut.load("odynadtsiat"), games, seed=1, jobs=jobs)
     return time.perf_counter() - began
+
+
+def asking(games):
+    """Processor time with a grouped measure, against that without."""
+    game, seconds = adut.load("forhend_i_bekhend"), {}
+    for measures in [(), (Measure("errors is 0", per="hand", by="bid"),)] * (ROUNDS + 1):
+        began = time.process_time()
+        simulate(game, games, seed=1, jobs=1, measures=measures)
+        seconds[measures] = min(time.process_time() - began, seconds.get(measures, float("inf")))
+    plain, measured = seconds.values()
+    print(f"Forhend i Bekhend with `errors is 0` by bid: {measured / plain:.2f} times the time")
 
 
 def first_result(name):
@@ -60,3 +71,4 @@ if __name__ == "__main__":
         f"{games / few:,.0f} games a second; ten times the games: {many / few:.1f} times the time"
     )
     print(f"Two jobs: {many / shared:.2f} times one job")
+    asking(20_000)

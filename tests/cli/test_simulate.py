@@ -4,6 +4,7 @@ import csv
 import json
 import re
 import signal
+from pathlib import Path
 
 import pytest
 
@@ -137,6 +138,8 @@ def test_a_sweep_has_a_row_for_each_value(adut):
     lines = adut("sweep dice.game most=1..2,9 -n 9 --seed 1").splitlines()
     assert [line.split()[0] for line in lines[5:]][:5] == ["most", "1", "2", "9", "Trend"]
     assert max(map(len, lines)) <= 80
+    Path("few.game").write_text(RULES.replace("9 or 0..9", "9 or 1..9 where most > 7"), "utf-8")
+    assert json.loads(adut("sweep few.game most -n 1 --json"))["values"] == [8, 9]
     for wrong in ("most=1..999999999999", "most=3..1", "most=10", "mots", "most=", "most=1,,2"):
         assert adut(f"sweep dice.game {wrong}", 2).startswith("error: ")
 

@@ -36,7 +36,8 @@ def test_a_worker_killed_in_mid_run_loses_no_game_and_repeats_none(tmp_path):
     game = adut.load(path)
     path.unlink()  # workers need no copy
     local, remote, killed = io.StringIO(), io.StringIO(), []
-    expected = simulate(game, 60_000, seed=1, csv=local)
+    asked = {"bots": "trained@0.001,random", "duplicate": True, "measures": "score of dealer"}
+    expected = simulate(game, 60_000, seed=1, csv=local, **asked)
 
     with local_cluster(2, tmp_path) as cluster, Client(cluster, set_as_default=False) as client:
 
@@ -54,6 +55,7 @@ def test_a_worker_killed_in_mid_run_loses_no_game_and_repeats_none(tmp_path):
             cluster=cluster.scheduler_address,
             csv=remote,
             progress=kill_a_busy_worker,
+            **asked,
         )
     assert killed and killed[0] < 60_000
     assert found == expected

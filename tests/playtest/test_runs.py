@@ -26,6 +26,7 @@ phase play {
 end last when deal is rounds
 """
 GAME = game_of(RULES)
+WITH_TRAINED = "trained@0.002,random"
 
 
 class Names:
@@ -68,15 +69,9 @@ def test_a_bot_is_named_once_in_a_round_robin():
         simulate(GAME, bots="random,random,search")
 
 
-@pytest.fixture
-def trained(tmp_path_factory, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
-    return "trained@0.002"
-
-
-def test_a_trained_bot_plays_the_same_games_natively_and_in_python(trained):
+def test_a_trained_bot_plays_the_same_games_natively_and_in_python():
     game, asked = adut.load("oh_hell", deals=2, hand_size=3), Measure("tricks", "player", "bid")
-    more = {"bots": f"{trained},random", "duplicate": True, "measures": asked}
+    more = {"bots": WITH_TRAINED, "duplicate": True, "measures": asked}
     native = with_rows(game, 12, **more)
     assert with_rows(game, 12, engine="python", **more) == native
     assert simulate(game, 900, seed=1, jobs=1, **more) == simulate(
@@ -84,9 +79,9 @@ def test_a_trained_bot_plays_the_same_games_natively_and_in_python(trained):
     )
 
 
-def test_the_intervals_of_duplicate_play_cover_at_their_rate(trained):
+def test_the_intervals_of_duplicate_play_cover_at_their_rate():
     """Each seat's luck comes twice, and games taken as independent would cover in 83% of runs."""
-    runs, more = 200, {"bots": f"{trained},random", "duplicate": True, "jobs": 1}
+    runs, more = 200, {"bots": WITH_TRAINED, "duplicate": True, "jobs": 1}
     whole = simulate(GAME, 100_000, seed=10**6, **more)
     covered = Counter()
     for seed in range(runs):
