@@ -31,18 +31,24 @@ def env(game: GameLike, /, *, render_mode: str | None = None, **options: object)
     return _OrderEnforcing(_Environment(game_from(game, options), render_mode))
 
 
+def _forwarded(name: str) -> property:
+    return property(
+        operator.attrgetter(f"env.{name}"), lambda wrapper, value: setattr(wrapper.env, name, value)
+    )
+
+
 class _OrderEnforcing(OrderEnforcingWrapper):  # type: ignore[misc]
     """PettingZoo's wrapper finds these by a failed look-up, which costs more than a whole move.
 
     Before the first reset they do fail, and so it refuses them in its own words.
     """
 
-    agents = property(operator.attrgetter("env.agents"))
-    agent_selection = property(operator.attrgetter("env.agent_selection"))
-    terminations = property(operator.attrgetter("env.terminations"))
-    truncations = property(operator.attrgetter("env.truncations"))
-    infos = property(operator.attrgetter("env.infos"))
-    _cumulative_rewards = property(operator.attrgetter("env._cumulative_rewards"))
+    agents = _forwarded("agents")
+    agent_selection = _forwarded("agent_selection")
+    terminations = _forwarded("terminations")
+    truncations = _forwarded("truncations")
+    infos = _forwarded("infos")
+    _cumulative_rewards = _forwarded("_cumulative_rewards")
 
     def __str__(self) -> str:
         return str(self.env)

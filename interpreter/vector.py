@@ -169,11 +169,14 @@ class VectorEnv:
     def _refuse(self, table: int, action: int) -> NoReturn:
         moves = self.game.moves
         if not 0 <= action < len(moves):
-            reason = f"There is no action {action}: the actions are 0 to {len(moves) - 1}."
+            why = IllegalMove(
+                f"There is no action {action}: the actions are 0 to {len(moves) - 1}."
+            )
         else:
-            machine = trajectory_of(self.match(table)).logged_machine()
-            reason = str(refusal(machine, moves[action], [action]))
-        raise IllegalMove(f"Table {table}: {reason}")
+            why = refusal(
+                trajectory_of(self.match(table)).logged_machine(), moves[action], [action]
+            )
+        raise IllegalMove(f"Table {table}: {why}", why.rule, why.place)
 
     def _report(self, trouble: Trouble, table: int) -> None:
         """Only the Python machine can say what a fault is, so it plays the match again."""

@@ -17,7 +17,7 @@ from .code import Function
 from .faces import Faces
 from .frame import Frame
 from .pages import CARD_BITS, MOVE_BITS, Page
-from .values import POINTER, Memory, Operand, Value
+from .values import POINTER, WIDE, WORD, Memory, Operand, Value
 
 
 class _Way(IntFlag):
@@ -78,7 +78,8 @@ class Recall:
             actor, first = self._state[self._pages.actor], self._program.values[note.subject].cell
             with self._f.when(actor != NONE, rarely=True):
                 place = self._frame.offsets[first] - self._pages.values.start
-                self._sealed(actor).values.at(place).of(values[1].kind)[values[0]] = values[1]
+                kind = WIDE if self._frame.is_wide(first) else WORD
+                self._sealed(actor).values.at(place).of(kind)[values[0]] = values[1]
 
     def _call(self, write: Callable[..., None], *arguments: Value) -> None:
         """Each kind of event is one function of the module, so that a large game stays small."""

@@ -32,7 +32,7 @@ class Kind(IntEnum):
 
 
 HOWS: tuple[How, ...] = get_args(How)
-SECRET, NAMES_CARD, PARTIAL, PLAIN = 1, 2, 4, 8  # plain: one card, heard by all at once
+SECRET, NAMES_CARD, PARTIAL, PLAIN = 1, 2, 4, 8  # plain: a whole move that all hear at once
 _BUT_SECOND = 2**32 - 1
 _BARE = {"unseal": Kind.UNSEAL, "lead": Kind.LEAD, "trick": Kind.TRICK, "dealt out": Kind.DEALT_OUT}
 
@@ -101,20 +101,18 @@ class Log:
         is_plain = (choice.kind == Kind.CHOSE) & (choice.detail & PLAIN != 0)
         with f.when(is_trick & is_plain & (choice.second - 1 == move.first)):
             bare = f.table([0, *self._words.meanings.bare_card], self._sets)[content.to(WORD) + 1]
-            f.jump_if(bare != cards, other := f.block())
-            last[0] = _header(Kind.PLAYED, 0, move.first, move.second)
-            content.set(cards)
-            f.jump(done)
-            f.enter(other)
+            with f.when(bare == cards):
+                last[0] = _header(Kind.PLAYED, 0, move.first, move.second)
+                content.set(cards)
+                f.jump(done)
 
     def chose(
         self, seat: Value, hand: Value, move: Value, decision: Decision, branch: Branch
     ) -> None:
         is_partial = branch.pick == "more"
         flags = SECRET * decision.secret | NAMES_CARD * (branch.argument is Type.CARD)
-        flags |= PARTIAL * is_partial | PLAIN * (
-            not (decision.secret or decision.sealed or branch.pick)
-        )
+        is_plain = not (decision.secret or decision.sealed or branch.pick)
+        flags |= PARTIAL * is_partial | PLAIN * is_plain
         self._append(_header(Kind.CHOSE, flags, seat, hand + 1), move)
         picks = self._fields.at(LogField.PICKS).of(self._sets).slot(0)
         if is_partial:
