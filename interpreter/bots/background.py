@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from ..learn.weights import Weights
 
 _SWITCH = "ADUT_BACKGROUND_TRAINING"  # 0 turns it off
+_NICENESS = 10
 
 _busy = threading.Lock()
 _tried: set[str] = set()
@@ -51,7 +52,7 @@ def _wait_for_weights(game: Game) -> None:
             command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
         ) as trainer:
             assert trainer.stdin and trainer.stdout
-            pickle.dump((game, USUAL_EFFORT), trainer.stdin)
+            pickle.dump((game, USUAL_EFFORT, _NICENESS), trainer.stdin)
             trainer.stdin.flush()
             weights = aligned(pickle.load(trainer.stdout))
         store.hold(compiled_game(game).program, USUAL_EFFORT, weights)
@@ -68,9 +69,9 @@ def _train() -> None:
         os.read(sys.stdin.fileno(), 1)
         os._exit(0)
 
+    game, effort, niceness = pickle.load(sys.stdin.buffer)
     if sys.platform != "win32":
-        os.nice(19)
-    game, effort = pickle.load(sys.stdin.buffer)
+        os.nice(niceness)
     threading.Thread(target=end_with_parent, daemon=True).start()
     weights = store.trained(compiled_game(game).program, effort, 1, lambda _: None)
     pickle.dump(weights, sys.stdout.buffer)

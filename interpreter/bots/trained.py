@@ -42,6 +42,11 @@ class TrainedBot:
         return SearchBot(self.iterations, weights).choose(turn)
 
 
+def name_of(effort: float) -> str:
+    """Of the policy alone, as `--bots` takes it."""
+    return "trained" if effort == USUAL_EFFORT else f"trained@{effort!r}".removesuffix(".0")
+
+
 def _policy_move(turn: Turn, weights: "Weights") -> str:
     from ..api.remembered import remembered
     from ..learn.store import policy_of
@@ -60,10 +65,10 @@ def weights_for(game: Game, effort: float = USUAL_EFFORT, jobs: int | None = Non
         return weights
     with _training:
         weights = store.ready(program, effort)
-        return train(game, effort, jobs) if weights is None else weights
+        return _train(game, effort, jobs) if weights is None else weights
 
 
-def train(game: Game, effort: float, jobs: int | None) -> "Weights":
+def _train(game: Game, effort: float, jobs: int | None) -> "Weights":
     """Train anew, and tell of it on standard error."""
     from loky import cpu_count
 

@@ -23,6 +23,7 @@ from . import (
     serve,
     simulate,
     sweep,
+    train,
 )
 from .failures import report
 from .terminal import WIDEST_PAGE, out, prepare_streams
@@ -58,6 +59,7 @@ _register("simulate", simulate.simulate)
 _register("compare", compare.compare)
 _register("sweep", sweep.sweep)
 _register("find", find.find)
+_register("train", train.train)
 _register("serve", serve.serve)
 _register("lsp", lsp.lsp)
 

@@ -18,10 +18,16 @@ from .facts import facts_of
 from .inputs import define_inputs
 from .listing import Block, Listing
 
-MOST_TRIED = 6
+MOST_TRIED = 4
 _NEGLIGIBLE = -40.0  # a score so far under the best has no chance to speak of
-_LEAST_WEIGHT = 0.05  # of each move tried, so that one that was given up can come back
-_GIVEN_UP = -8  # a score so far under the best is pushed no lower
+_GIVEN_UP = -8.0  # a score so far under the best is pushed no lower
+
+
+class Lesson(IntEnum):
+    """The reals that say how one question's samples are learnt."""
+
+    SCALE = 0  # from payoffs to scores
+    LEAST_WEIGHT = 1  # of a move beside its chance, so that one that was given up can come back
 
 
 class Sample(IntEnum):
@@ -88,13 +94,13 @@ class NativePolicy:
         f.give(drawn(f, chances, count, bits / 2**32))
 
     def _define_learn(self, module: Module) -> None:
-        """`learn(samples, count, weights, gradient, touched, scales)` adds to the gradient.
+        """`learn(samples, count, weights, gradient, touched, lessons)` adds to the gradient.
 
-        `samples` holds addresses. The gradient is that of the payoff, times the question's real in
-        `scales`, plus the entropy of the policy. `touched` gets a 1 for each row that it reaches.
+        `samples` holds addresses, and `lessons` a `Lesson` for each question. `touched` gets a 1
+        for each row that the gradient reaches.
         """
         f = module.function("learn", POINTER, WORD, POINTER, POINTER, POINTER, POINTER)
-        samples, count, weights, gradient, touched, scales = f.arguments
+        samples, count, weights, gradient, touched, lessons = f.arguments
         listing = Listing.local(f, self.frame)
         scores, slopes = f.array(MOST_TRIED, REAL), f.array(MOST_TRIED, REAL)
         with f.count(count) as number:
@@ -105,7 +111,8 @@ class NativePolicy:
             network = _Pass(f, Matrix(weights).at(first), listing)
             with f.count(tried) as at:
                 scores[at] = network.score(at)
-            _slopes(f, sample, scores, scales.of(REAL)[sample[Sample.QUESTION]], slopes)
+            lesson = lessons.of(REAL).at(sample[Sample.QUESTION] * len(Lesson))
+            _slopes(f, sample, scores, lesson, slopes)
             network.backward(slopes, tried, Matrix(gradient).at(first), touched.at(first))
         f.give()
 
@@ -139,8 +146,13 @@ def _softmax(f: Function, scores: Memory, chances: Memory, count: Value) -> Valu
     return best.get()
 
 
-def _slopes(f: Function, sample: Memory, scores: Memory, scale: Value, slopes: Memory) -> None:
-    """How much each move's score should rise: its weight times its advantage over the others."""
+def _slopes(f: Function, sample: Memory, scores: Memory, lesson: Memory, slopes: Memory) -> None:
+    """How much each move's score should rise: its weight times its advantage over the others.
+
+    The advantage is what its payoff is worth beyond its score. With the chances as weights, that is
+    the policy gradient with a bonus for entropy. With equal ones, it is a fit by least squares.
+    """
+    scale, least = lesson[Lesson.SCALE], lesson[Lesson.LEAST_WEIGHT]
     tried, payoffs = sample[Sample.TRIED], sample.of(REAL).at(Sample.PAYOFFS)
     weights, mean = f.array(MOST_TRIED, REAL), f.variable(0.0, REAL)
     best, total = _softmax(f, scores, weights, tried), f.variable(0.0, REAL)
@@ -150,7 +162,7 @@ def _slopes(f: Function, sample: Memory, scores: Memory, scale: Value, slopes: M
     with f.count(tried) as at:
         advantage = slopes[at] - mean
         is_settled = (scores[at] - best < _GIVEN_UP) & (advantage < 0)
-        slopes[at] = (weights[at] + is_settled.select(0.0, _LEAST_WEIGHT)) * advantage
+        slopes[at] = (weights[at] + is_settled.select(0.0, least)) * advantage
         total.set(total + slopes[at])
     with f.count(tried) as at:
         slopes[at] = (slopes[at] - total * weights[at]) / scale

@@ -7,6 +7,7 @@ decide only the payoffs.
 """
 
 from enum import IntEnum
+from functools import lru_cache
 
 from .. import limits
 from ..machine.instructions import NONE
@@ -17,16 +18,15 @@ from ..native.payoff import playout_payoffs
 from ..native.stepping import define_legal, define_play
 from ..native.values import POINTER, REAL, Memory, Value
 from .facts import facts_of
-from .network import NativePolicy, Sample, drawn
+from .network import MOST_TRIED, NativePolicy, Sample, drawn
 
 _LONGEST_PLAYOUT = 400  # decisions
 _MOST_STEPS = 1_000_000  # in one playout
-_TRIED = 4
 _DEALS_WITH_STRAYING = 0.6
 _STRAYING = 0.25  # at each bid of such a deal, until one has strayed
 _STEPS = (-2, -1, -1, 1, 0)  # 0 is for any move
 _SAMPLING_AFTER_STRAYING = 0.7
-_LEAST_CHANCE = 0.05
+_LEAST_CHANCE = 0.2  # shared among the moves when those to try are drawn
 # Work is counted, not timed. A unit is about a nanosecond on a 2 GHz core.
 _WORK_PER_MOVE, _WORK_PER_DECISION, _WORK_PER_OFFER, _WORK_PER_STEP = 100, 700, 150, 1
 
@@ -44,6 +44,7 @@ class Job(IntEnum):
     SAMPLING = 7  # reals by question: the chance that a decision is sampled
 
 
+@lru_cache(maxsize=4)
 def compile_self_play(policy: NativePolicy) -> Routine:
     """`self_play(game, weights, samples, job)` goes on with a game, and gives the samples made."""
     module, frame = Module(), policy.frame
@@ -144,11 +145,11 @@ class _SelfPlay:
                 f.intrinsic("llvm.sqrt.f64", weights[at]) + f.constant(_LEAST_CHANCE, REAL) / count
             )
             total.set(total + weights[at])
-        sample[Sample.TRIED] = tried = (count < _TRIED).select(count, _TRIED)
+        sample[Sample.TRIED] = tried = (count < MOST_TRIED).select(count, MOST_TRIED)
         luck = draws.draw(self.random) + self.random
         with f.count(tried) as at:
             place = f.variable(drawn(f, weights, count, total * self._fraction()))
-            with f.when((at == _TRIED - 1) & (stray != NONE)):
+            with f.when((at == MOST_TRIED - 1) & (stray != NONE)):
                 place.set((weights[stray] > 0).select(stray, place))
             total.set(total - weights[place])
             weights[place] = 0.0

@@ -5,44 +5,53 @@ So the weights depend only on the rules and the effort. The steps on one round's
 the next round's play, which therefore uses weights that are one round old.
 """
 
+import math
 from collections import deque
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..machine import rng
 from ..native.frame import Field, Frame, Stop, signed
-from .network import NativePolicy, Sample, native_policy
+from .facts import facts_of
+from .network import Lesson, NativePolicy, Sample, native_policy
 from .optimiser import Optimiser
 from .selfplay import Job, compile_self_play, sample_words
 from .weights import Weights, aligned
 
 Samples = NDArray[np.int64]
 
-_USUAL_WORK = 70_000_000_000
-_WORK_PER_SAMPLE, _WORK_PER_ROW = 5_000, 100
+_USUAL_WORK = 70_000_000_000  # in the units of `selfplay.py`
+_WORK_PER_SAMPLE, _WORK_PER_ROW = 5_000, 100  # of learning
 _SHARDS = 8
 _SAMPLES_PER_SHARD = 128
 _MOST_WORK_PER_SHARD = 30_000_000
-_ROUNDS_KEPT = 16
-_BATCH = 512
-_STEPS_PER_ROUND = 4
-_LEARNING_RATE = 0.004
-_TEMPERATURES = 0.1, 0.02  # at the start and the end, in deviations
-_SAMPLING = 0.125
-_MOST_ATTENTION = 4
-_SHARPNESS = 2.0
-_FINAL_SHARPNESS = 4.0
-_FIRST_SPREAD = 0.2
-_WIN_BONUS = 1.0
-_HORIZONS = (0, 1, 3, 7)
+_ROUNDS_KEPT, _MOST_WORDS_KEPT = 64, 25_000_000
+_STEPS_PER_ROUND = 6  # each on half as many samples as a round gives
+_LEARNING_RATE, _STEPS_TO_WARM_UP = 0.004, 50
+_FIRST_SPREAD = 0.2  # of the weights
+_SAMPLING, _MOST_ATTENTION = 0.125, 4  # the least share of decisions, and how many times that
+_HORIZONS = (0, 1, 3, 7)  # deals after this one
+_BONUS_FOR_WINS_ALONE = 3  # in deviations, so that a win outweighs any likely gain in score
+# Temperatures are in units of a question's usual gap between the payoffs of two moves.
+_SELF_PLAY_TEMPERATURE, _FINAL_TEMPERATURE = 0.025, 0.005
 
 
-def train(
-    frame: Frame, effort: float, jobs: int, progress: Callable[[float], None] = lambda _: None
-) -> Weights:
+class _Fit(NamedTuple):
+    """A score is fitted to the payoff over the temperature, and `Lesson` says how firmly."""
+
+    temperature: float
+    least_weight: float
+
+
+# The cards of a trick differ little, so all count. Most bids are absurd, and would drown the rest.
+_FIT_OF_PLAYS, _FIT_OF_BIDS = _Fit(0.2, 0.2), _Fit(0.04, 0.05)
+
+
+def train(frame: Frame, effort: float, jobs: int, progress: Callable[[float], None]) -> Weights:
     """`progress` is told the part that is done. It may raise, to stop the training."""
     policy = native_policy(frame)
     learner, players = _Learner(policy), _Players(policy)
@@ -51,13 +60,13 @@ def train(
         players.calibrate(pool, learner.weights)
         while work < budget:
             progress(done := work / budget)
-            playing = learner.sharpened(_SHARPNESS)
+            playing = learner.at_temperature(_SELF_PLAY_TEMPERATURE)
             learning = pool.submit(learner.learn, done)
             samples, played = players.play(pool, playing)
             work += played + learning.result()
             learner.take(samples)
-            players.attend_to(learner.deviations)
-    return learner.sharpened(_SHARPNESS * _FINAL_SHARPNESS)
+            players.attend_to(learner.gaps)
+    return learner.at_temperature(_FINAL_TEMPERATURE)
 
 
 class _Players:
@@ -67,7 +76,8 @@ class _Players:
         self._policy, self._routine = policy, compile_self_play(policy)
         self._games = np.zeros((_SHARDS, policy.frame.words), np.int64)
         self._games[:, Field.STATUS] = Stop.OVER
-        self._jobs = np.zeros((_SHARDS, Job.SAMPLING + policy.shape[0] + 8), np.int64)
+        apart = 8  # words, so that no two threads write to one line of the cache
+        self._jobs = np.zeros((_SHARDS, Job.SAMPLING + policy.shape[0] + apart), np.int64)
         self._reals = self._jobs.view(np.float64)
         self._reals[:, Job.SAMPLING :] = _SAMPLING
         self._jobs[:, Job.RANDOM] = [signed(rng.stream(0, 0, shard)) for shard in range(_SHARDS)]
@@ -82,14 +92,16 @@ class _Players:
             self._jobs[:, Job.DEALS_AHEAD] = ahead
             payoffs = self.play(pool, weights)[0].view(np.float64)[:, Sample.PAYOFFS]
             if payoffs.any():
-                deviation = float(np.float32(np.sqrt(np.mean(payoffs**2))))
-                self._reals[:, Job.WIN_BONUS] = deviation * (_WIN_BONUS + 2 * names_winners)
+                deviation = math.sqrt(math.fsum(payoffs**2) / len(payoffs))
+                self._reals[:, Job.WIN_BONUS] = deviation * (
+                    _BONUS_FOR_WINS_ALONE if names_winners else 1
+                )
                 return
 
-    def attend_to(self, deviations: NDArray[np.float64]) -> None:
+    def attend_to(self, gaps: NDArray[np.float64]) -> None:
         """Sample more often at the questions where the choice matters more."""
-        if (known := deviations[deviations > 0]).size:
-            shares = np.clip(deviations / known.min(), 1, _MOST_ATTENTION)
+        if (known := gaps[gaps > 0]).size:
+            shares = np.clip(gaps / known.min(), 1, _MOST_ATTENTION)
             self._reals[:, Job.SAMPLING :][:, : len(shares)] = _SAMPLING * shares
 
     def play(self, pool: ThreadPoolExecutor, weights: Weights) -> tuple[Samples, int]:
@@ -111,43 +123,47 @@ class _Learner:
         spread = self._random.random(policy.shape, np.float32) - 0.5
         self.weights = aligned(spread * _FIRST_SPREAD)
         self._optimiser = Optimiser(self.weights, policy.blocks)
-        self._rounds = deque[Samples](maxlen=_ROUNDS_KEPT)
-        self.deviations = np.zeros(len(self.weights))
+        words = _SHARDS * _SAMPLES_PER_SHARD * sample_words(policy.frame)
+        self._rounds = deque[Samples](maxlen=min(_ROUNDS_KEPT, 1 + _MOST_WORDS_KEPT // words))
+        questions = facts_of(policy.frame.program).questions
+        fits = [_FIT_OF_PLAYS if each.plays_to_trick else _FIT_OF_BIDS for each in questions]
+        self._temperatures, self._least_weights = np.array(fits).T
+        self.gaps = np.zeros(len(questions))  # the usual one, by question
         self._steps = 0
 
-    def sharpened(self, factor: float) -> Weights:
-        """A copy that is so many times surer of its best moves."""
-        weights, heads = aligned(self.weights), self._policy.heads
-        weights[:, heads.start : heads.stop] *= factor
+    def at_temperature(self, temperature: float) -> Weights:
+        """A copy of the weights. The lower the temperature, the surer it is of its best moves."""
+        weights = aligned(self.weights)
+        for rows, fitted in zip(weights, self._temperatures, strict=True):
+            rows[self._policy.heads] *= fitted / temperature
         return weights
 
     def take(self, samples: Samples) -> None:
         """Keep them, and follow how much it matters which move is made at each question."""
         self._rounds.append(samples)
-        payoffs, size = samples.view(np.float64), len(self.deviations)
+        payoffs, questions = samples.view(np.float64), samples[:, Sample.QUESTION]
         gaps = np.abs(payoffs[:, Sample.PAYOFFS] - payoffs[:, Sample.PAYOFFS + 1])
-        counts = np.bincount(samples[:, Sample.QUESTION], minlength=size)
-        totals = np.bincount(samples[:, Sample.QUESTION], gaps, minlength=size)
-        memory = (self.deviations > 0) * 1_000
-        self.deviations = (memory * self.deviations + totals) / np.maximum(memory + counts, 1)
+        counts = np.bincount(questions, minlength=len(self.gaps))
+        totals = np.bincount(questions, gaps, minlength=len(self.gaps))
+        earlier = (self.gaps > 0) * _SHARDS * _SAMPLES_PER_SHARD
+        self.gaps = (earlier * self.gaps + totals) / np.maximum(earlier + counts, 1)
 
     def learn(self, done: float) -> int:
         """Take some steps, when that part of the training is done. Gives the work."""
-        addresses = [
-            each.ctypes.data + each.strides[0] * np.arange(len(each)) for each in self._rounds
-        ]
-        if not sum(map(len, addresses)):
+        if not (self._rounds and len(self._rounds[-1])):
             return 0
-        kept, (first, last) = np.concatenate(addresses), _TEMPERATURES
-        temperature = first + (last - first) * done
-        scales = 1 / (temperature * np.where(self.deviations > 0, self.deviations, 1))
-        size = max(1, min(_BATCH, len(self._rounds[-1]) * _BATCH // (_SHARDS * _SAMPLES_PER_SHARD)))
-        optimiser, work = self._optimiser, 0
+        addresses = np.concatenate(
+            [each.ctypes.data + each.strides[0] * np.arange(len(each)) for each in self._rounds]
+        )
+        lessons = np.empty((len(self.gaps), len(Lesson)))
+        lessons[:, Lesson.SCALE] = 1 / (self._temperatures * np.where(self.gaps > 0, self.gaps, 1))
+        lessons[:, Lesson.LEAST_WEIGHT] = self._least_weights
+        optimiser, size, work = self._optimiser, -(-len(self._rounds[-1]) // 2), 0
         for _ in range(_STEPS_PER_ROUND):
-            batch = kept[(self._random.random(size) * len(kept)).astype(np.int64)]
-            memory = self.weights, optimiser.gradient, optimiser.touched, scales
+            batch = addresses[self._random.integers(len(addresses), size=size)]
+            memory = self.weights, optimiser.gradient, optimiser.touched, lessons
             self._policy.learn.call(batch.ctypes.data, size, *(x.ctypes.data for x in memory))
             self._steps += 1
-            rate = _LEARNING_RATE * min(1.0, self._steps / 50, 0.02 + 1.5 * (1 - done))
-            work += size * _WORK_PER_SAMPLE + optimiser.step(rate) * _WORK_PER_ROW
+            share = min(1.0, self._steps / _STEPS_TO_WARM_UP, 0.02 + 1.5 * (1 - done))
+            work += size * _WORK_PER_SAMPLE + optimiser.step(_LEARNING_RATE * share) * _WORK_PER_ROW
         return work
