@@ -10,12 +10,10 @@ from ..api.game import Game, from_bundle, read_book
 from ..check import Report, check
 from ..errors import RuleError
 from ..explain.comments import summary
-from ..explain.contents import document
-from ..explain.html import html
 from ..link.families import families, family_of
 from ..link.files import Bundle, bundled
 from ..link.options import OptionSpec, OptionValue, option_specs, players_spec, spell
-from .messages import Listing, Option, Refused, RuleSheet
+from .messages import Listing, Option, Refused
 
 
 class Catalog:
@@ -132,7 +130,3 @@ def _option(spec: OptionSpec) -> Option:
             for choice in spec.choices
         ],
     )
-
-
-def rule_sheet(game: Game, for_players: bool) -> RuleSheet:
-    return RuleSheet(html=html(document(game, for_players=for_players)), sides=game.sides)

@@ -2,15 +2,13 @@
 
 import itertools
 from collections import deque
-from collections.abc import Iterator
-from contextlib import suppress
 
 from ..api.pauses import PausePoint, last_deal_point, points_in_last_move, view_at
 from ..api.record import Record
 from ..api.state import State
-from ..errors import Diagnostic, RuleError
 from ..machine.sight import REFEREE
 from .messages import Frame, Pause, Review
+from .replays import states_of
 
 FRAMES_KEPT = 100
 FRAMES_IN_REVIEW = 50
@@ -75,33 +73,11 @@ class FrameBuffer:
         return [frame for frame in self._frames if frame.version > version]
 
 
-def _steps(record: Record) -> Iterator[State]:
-    """A game that its rules broke off ends there."""
-    with suppress(RuleError):
-        yield from record.steps()
-
-
-def replayed(record: Record) -> tuple[State, tuple[Diagnostic, ...]]:
-    """The last state, with the fault that stopped the game, if one did."""
-    steps = record.steps()
-    state = next(steps)
-    try:
-        deque(steps, maxlen=0)
-    except RuleError as error:
-        return state, error.diagnostics
-    return state, ()
-
-
-def movers(record: Record) -> list[int | None]:
-    """The seat that made each move."""
-    return [state.player for state in _steps(record)][: len(record.moves)]
-
-
 def review(record: Record, start: int) -> Review:
     """Frames with every card face up. Here a frame's version is the number of moves made."""
     frames: list[Frame] = []
     told = None
-    states = itertools.islice(_steps(record), start, start + FRAMES_IN_REVIEW)
+    states = itertools.islice(states_of(record), start, start + FRAMES_IN_REVIEW)
     for moves, state in enumerate(states, start):
         pauses = pauses_of_move(state, REFEREE) if frames else ()
         whole = Frame(version=moves, pauses=pauses, view=state.full_view())

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from ..api.game import Game
 from ..api.record import Record
 from ..machine import rng
-from . import frames
 from .access import Access, fingerprint
 from .messages import HeldSeat, NewTable, PlayerKind, Refused, SavedTable, SavedTables, Seated
 from .players import checked_names, recorded_kinds, recorded_names, with_players
+from .replays import replayed
 from .saves import Saves, Seating, new_table_id
-from .table import Table, begin, readable_record
+from .table import Table, readable_record, start_game
 
 TABLES_IN_MEMORY = 100
 
@@ -51,12 +51,12 @@ class TableRegistry:
             names=checked_names(wanted.names, game.players),
             host=wanted.host,
         )
-        record = Record.of(begin(game, seed))
+        record = Record.of(start_game(game, seed))
         return self._create(seating, with_players(record, seating.seats, seating.names))
 
     def open_record(self, record: Record, keep_players: bool) -> Seated:
         """A finished game is only looked at, and its record goes on saying who played it."""
-        state, _ = frames.replayed(record)
+        state, _ = replayed(record)
         count, over = state.game.players, state.player is None
         recorded = recorded_kinds(record, count)
         seats, host = _seats(

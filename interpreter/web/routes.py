@@ -16,9 +16,11 @@ from .. import limits
 from ..api.game import Game
 from ..api.record import Record
 from ..errors import Diagnostic, RecordError
+from ..explain.contents import document
+from ..explain.html import html
 from . import frames
 from .access import Access
-from .catalog import Catalog, edition_of, rule_sheet
+from .catalog import Catalog, edition_of
 from .messages import (
     Advice,
     AtVersion,
@@ -129,7 +131,11 @@ async def show_claims(name: str, services: WithServices) -> Claims:
 def explain_game(
     name: str, body: WithOptions, services: WithServices, for_players: bool = False
 ) -> RuleSheet:
-    return rule_sheet(services.catalog.load(name, body.options), for_players)
+    return _rule_sheet(services.catalog.load(name, body.options), for_players)
+
+
+def _rule_sheet(game: Game, for_players: bool) -> RuleSheet:
+    return RuleSheet(html=html(document(game, for_players=for_players)), sides=game.sides)
 
 
 @router.post("/games/{name}/playtests")
@@ -258,7 +264,7 @@ async def playtest_table(at: AtSeat, services: WithServices) -> dict[str, str]:
 
 @router.get("/tables/{table_id}/rules")
 def explain_table(at: AtSeat, for_players: bool = False) -> RuleSheet:
-    return rule_sheet(at.table.game, for_players)
+    return _rule_sheet(at.table.game, for_players)
 
 
 @router.get("/tables/{table_id}/rounds")
@@ -273,7 +279,7 @@ def show_round(at: AtSeat, finished: Finished) -> Update:
 
 @router.get("/tables/{table_id}/rounds/{round_number}/rules")
 def explain_round(finished: Finished, for_players: bool = False) -> RuleSheet:
-    return rule_sheet(finished.game, for_players)
+    return _rule_sheet(finished.game, for_players)
 
 
 @router.get("/tables/{table_id}/record")

@@ -10,9 +10,9 @@ from pydantic import TypeAdapter, ValidationError
 from ..api.record import Record
 from ..errors import AdutError
 from ..storage import write_whole
-from . import frames
 from .messages import GameSummary
 from .players import recorded_players
+from .replays import replayed
 
 # From a record's file name to its time and size, and the summary that it had then.
 _Entries = dict[str, tuple[tuple[int, int], GameSummary]]
@@ -53,7 +53,7 @@ class SummaryCache:
 
 
 def _summary(record: Record, round_number: int, spectated: bool, saved: datetime) -> GameSummary:
-    state, _ = frames.replayed(record)
+    state, _ = replayed(record)
     view = state.view(0)
     return GameSummary(
         round=round_number,

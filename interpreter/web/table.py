@@ -19,6 +19,7 @@ from . import frames
 from .catalog import edition_of
 from .messages import Frame, GameSummary, Pause, PlayerKind, Refused, Selection, Setup, Update
 from .players import BOTS, checked_names, recorded_kinds, recorded_players, with_players
+from .replays import movers, replayed
 from .saves import Saves, Seating
 from .selection import selection
 
@@ -28,7 +29,7 @@ HINTED_MOVES = 3
 Fault = tuple[Diagnostic, ...]
 
 
-def begin(game: Game, seed: int) -> State:
+def start_game(game: Game, seed: int) -> State:
     """A fault's own words could give away the seed or a card, and that seed may be in play."""
     try:
         return game.start(seed)
@@ -91,8 +92,8 @@ class Table:
         self._take_up(seating, record)
 
     def _take_up(self, seating: Seating, record: Record) -> None:
-        self._state, self._fault = frames.replayed(record)
-        self._movers = frames.movers(record)
+        self._state, self._fault = replayed(record)
+        self._movers = movers(record)
         self.seating, self._record = seating, _with_seating(record, seating)
         self._trouble: str | None = None
         self._buffers = {
@@ -144,7 +145,7 @@ class Table:
             seating = found.seating.at_round(number)
             with readable_record():
                 record = self._saves.record(seating)
-                state, _ = frames.replayed(record)
+                state, _ = replayed(record)
             found, over = Round(seating, record, state.game), state.player is None
         if not over:
             raise Refused(409, "A record shows every card, so it waits until the game is over.")
@@ -237,7 +238,7 @@ class Table:
             if seed is None and self._over and len(self.seating.people) > 1:
                 raise Refused(409, "Everybody can see this game's cards now. Deal new ones.")
             seats = self._seats_for(game)
-            record = Record.of(begin(game, self._record.seed if seed is None else seed))
+            record = Record.of(start_game(game, self._record.seed if seed is None else seed))
             names, number = self.seating.names[: game.players], self.seating.round + 1
             self._replace(record, seats=seats, names=names, round=number, offset=version + 1)
             self.wake_bots()

@@ -1,9 +1,12 @@
 // For whoever is writing the rules: follow the file as it is saved, check it, and playtest it.
 
 import { gameApi } from "./api.js";
-import { button, counted, dialog, h, put, sleep, withCode } from "./dom.js";
+import { button, dialog, h, put, sleep, withCode } from "./dom.js";
+import { counted } from "./words.js";
 
 const LOOK_EVERY = 700;
+
+export const errorCount = (problems) => problems.filter((each) => each.severity === "error").length;
 
 function excerpt(place) {
   const letters = [...place.source_line];
@@ -80,7 +83,7 @@ export class AuthorPanel {
     if (!wanted && !listing.errors.length) return listing.errors;
     put(this.#findings, h("p.hint", "Checking the rules…"));
     const problems = await this.#api.get("/diagnostics", signal);
-    const passes = problems.every((each) => each.severity !== "error");
+    const passes = errorCount(problems) === 0;
     const claims = passes ? await this.#api.get("/claims", signal) : { unproved: {} };
     const unproved = Object.keys(claims.unproved);
     const doubt = unproved.length ? `, ${counted(unproved.length, "claim")} not proved` : "";

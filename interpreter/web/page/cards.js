@@ -1,6 +1,7 @@
 // Draw the faces of any deck from its ranks, symbols and colours.
 
 import { h, svg } from "./dom.js";
+import { spaced } from "./words.js";
 
 // The French suits are drawn, so that they look the same whatever fonts there are.
 const SHAPES = new Map([
@@ -153,7 +154,7 @@ export class Deck {
   /** The suit that a card counts as, if that is not the one printed on it. */
   #countsAs(spelling) {
     const suit = this.standings.find((each) => each.card === spelling)?.suit;
-    return suit && suit !== this.#cards.get(spelling).suit ? suit.replaceAll("_", " ") : null;
+    return suit && suit !== this.#cards.get(spelling).suit ? spaced(suit) : null;
   }
 
   face(spelling) {
@@ -187,7 +188,7 @@ export class Deck {
 
   name(spelling) {
     const { rank, suit } = this.#cards.get(spelling);
-    const printed = suit ? `${rank} of ${suit.replaceAll("_", " ")}` : rank;
+    const printed = suit ? `${rank} of ${spaced(suit)}` : rank;
     const countsAs = this.#countsAs(spelling);
     return countsAs ? `${printed}, counts as ${countsAs}` : printed;
   }
@@ -201,7 +202,7 @@ export class Deck {
 
   /** The symbol of the suit that a view calls `text`. */
   suitMark(text) {
-    const card = [...this.#cards.values()].find((each) => each.suit?.replaceAll("_", " ") === text);
+    const card = [...this.#cards.values()].find((each) => each.suit && spaced(each.suit) === text);
     const attributes = {
       viewBox: "0 0 20 20",
       "aria-hidden": "true",

@@ -2,15 +2,15 @@
 // and news of the rule file.
 
 import { tableApi } from "./api.js";
-import { AuthorPanel, drawDiagnostic } from "./author.js";
-import { button, counted, dialog, h, put } from "./dom.js";
+import { AuthorPanel, drawDiagnostic, errorCount } from "./author.js";
+import { outcome, savedAt } from "./describe.js";
+import { button, dialog, h, PRIMARY, put } from "./dom.js";
 import { showInvitations } from "./invite.js";
 import { closeDialogs, confirmFirst, downloadButton, folded } from "./layout.js";
 import { playerName, recall, remember, reviewLink, setPlayerName } from "./memory.js";
+import { givenName } from "./names.js";
 import { nameField } from "./seating.js";
-import { nameAt, savedAt, standing } from "./describe.js";
-
-const PRIMARY = { class: { primary: true } };
+import { counted, listed } from "./words.js";
 
 export class TableControls {
   #signal;
@@ -159,7 +159,7 @@ export class TableControls {
         h("b", `Game ${game.round}: ${game.title}`),
         h(
           "small",
-          game.finished ? standing(game, seat) : `Left unfinished in deal ${game.deal}`,
+          game.finished ? outcome(game, seat) : `Left unfinished in deal ${game.deal}`,
           ` · ${savedAt(game)}`,
         ),
         game.finished && h("div.buttons", this.#lookBack(game.round, game.title)),
@@ -195,18 +195,17 @@ export class TableControls {
     const { edition } = this.#savedRules;
     const restart = () => this.#restart(edition, sameSeed);
     if (!this.#withGuests || this.#latest.view.result) return restart().catch(this.#complain);
-    const { seats, players, host } = this.#setup;
+    const { seats, host } = this.#setup;
     const guests = seats.flatMap((kind, seat) =>
-      kind === "person" && seat !== host ? nameAt(players, seat) : [],
+      kind === "person" && seat !== host ? givenName(this.#setup, seat) : [],
     );
-    const whom = new Intl.ListFormat("en-GB").format(guests);
-    const warning = h("p", `It is not over, and it ends for ${whom} too.`);
+    const warning = h("p", `It is not over, and it ends for ${listed(guests)} too.`);
     confirmFirst("End this game?", warning, "End it and start anew", restart);
   }
 
   #checked({ edition }, problems) {
     if (edition === this.#setup.edition) return;
-    const errors = problems.filter((problem) => problem.severity === "error").length;
+    const errors = errorCount(problems);
     if (problems.length) this.#room.openTab("Author");
     this.#follow({ edition, errors });
   }

@@ -31,6 +31,8 @@ export function put(element, ...children) {
   return element;
 }
 
+export const PRIMARY = { class: { primary: true } };
+
 export function button(label, onclick, attributes = {}) {
   return h("button.button", { type: "button", onclick, ...attributes }, label);
 }
@@ -58,8 +60,4 @@ export function withCode(text) {
 
 export function sleep(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
-}
-
-export function counted(count, noun) {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -1,10 +1,11 @@
 // The first screen: the games on offer, the tables to go back to, and records to open.
 
 import { adminApi, server, tableApi } from "./api.js";
-import { button, counted, h, put } from "./dom.js";
+import { button, h, put } from "./dom.js";
 import { explained, showPage } from "./layout.js";
 import { remember, reviewLink, setAdminKey, sitDown } from "./memory.js";
 import { SavedTables } from "./saved.js";
+import { counted } from "./words.js";
 
 function gameTile(game) {
   const players = `${game.players.replaceAll("..", " to ")} ${game.players === "1" ? "player" : "players"}`;

@@ -1,5 +1,7 @@
 // What the page calls the players. Views know only seats: "Seat 1", "Seats 0 and 2".
 
+import { listed } from "./words.js";
+
 // The seats; a possessive; and the rest of the sentence up to the next seat or stop.
 const MENTION =
   /\b(?:Seat (\d+)|Seats (\d+(?:, \d+)* and \d+))\b('s)?((?:(?!\bSeats? \d)[^.!?:;])*)/g;
@@ -10,14 +12,14 @@ const LATER_VERB = /(, (?:and|but) )(is|was|has|does|[a-z]+s(?= (?:\d|the |an? |
 /** Nobody is "You" when a finished game is looked through. */
 export const isYou = (setup, seat) => seat === setup.seat && !setup.reviewing && !setup.spectator;
 
-export const givenName = (setup, seat) => setup.players[seat].name ?? `Seat ${seat}`;
+/** Of a table's setup or a game's summary. */
+export const givenName = ({ players }, seat) => players[seat].name ?? `Seat ${seat}`;
 
 export const seatName = (setup, seat) => (isYou(setup, seat) ? "You" : givenName(setup, seat));
 
 export function sideName(setup, seats) {
   const youFirst = seats.toSorted((one, other) => isYou(setup, other) - isYou(setup, one));
-  const names = youFirst.map((seat) => seatName(setup, seat));
-  return [names.slice(0, -1).join(", "), names.at(-1)].filter(Boolean).join(" and ");
+  return listed(youFirst.map((seat) => seatName(setup, seat)));
 }
 
 /** "plays" as "play". */
@@ -53,6 +55,3 @@ export function shownMove({ shown, cards }, move) {
   if (Object.hasOwn(shown, move)) return shown[move];
   return move.replace(/\S+/g, (word) => (Object.hasOwn(cards, word) ? cards[word].shown : word));
 }
-
-/** A move as words: `order_up` as "order up". */
-export const moveWords = (shown) => shown.replaceAll("_", " ");

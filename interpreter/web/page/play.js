@@ -3,17 +3,18 @@
 import { tableApi } from "./api.js";
 import { Deck } from "./cards.js";
 import { TableControls } from "./controls.js";
-import { button, h, sleep } from "./dom.js";
+import { button, h, PRIMARY, sleep } from "./dom.js";
 import { offerFocus, onKeys, stepFocus } from "./keys.js";
 import { pace, PACES, setPace } from "./memory.js";
 import { MoveQueue } from "./moves.js";
-import { moveWords, shownMove } from "./names.js";
+import { shownMove } from "./names.js";
 import { sameOwner } from "./owners.js";
 import { Playback, pressOver } from "./playback.js";
 import { Room } from "./room.js";
 import { isMove, thisDeal } from "./scenes.js";
 import { Selection } from "./selection.js";
 import { dealPanel, resultPanel } from "./summary.js";
+import { spaced } from "./words.js";
 
 const RETRY_AFTER = 1500;
 // Where the focus goes, so that an Enter out of habit plays a card and never picks among buttons.
@@ -228,11 +229,10 @@ class Play {
   }
 
   #panel(stage) {
-    const primary = { class: { primary: true } };
     if (stage.kind === "deal")
       return dealPanel(
         stage,
-        button("Next deal", () => this.#playback.hurry(), primary),
+        button("Next deal", () => this.#playback.hurry(), PRIMARY),
       );
     if (!stage.view.result) return null;
     return resultPanel(stage, this.#controls.resultActions());
@@ -244,7 +244,7 @@ class Play {
 
   #explain({ shown, text }) {
     const rule = /[.!?]$/.test(text) ? text : `${text}.`;
-    const move = moveWords(shown.replace(/ and$/, "")); // a pick that others follow
+    const move = spaced(shown.replace(/ and$/, "")); // a pick that others follow
     this.#complain({ message: `Not ${move} now. ${rule}` });
   }
 
@@ -284,7 +284,7 @@ class Play {
     const shown = (move) =>
       scene.view.choice.offers.find((offer) => offer.move === move)?.shown ??
       shownMove(this.#setup, move);
-    const [best, ...others] = advice.moves.map(shown).map(moveWords);
+    const [best, ...others] = advice.moves.map(shown).map(spaced);
     const text = `Hint: ${best}.${others.length ? ` Next best: ${others.join(", ")}.` : ""}`;
     this.#show({ hinted: advice.moves[0], remark: { tone: "advice", text } });
   }

@@ -1,14 +1,15 @@
 // What the player is asked, and the buttons that answer it.
 
 import { h } from "./dom.js";
-import { moveWords, phrase } from "./names.js";
+import { phrase } from "./names.js";
 import { buttonRows } from "./offers.js";
 import { handLabel } from "./owners.js";
+import { spaced } from "./words.js";
 import { looseCards } from "./zones.js";
 
 /** The words of a button, less the `lead` that its whole row shares. */
 function label(stage, shown, lead) {
-  const words = moveWords(shown.slice(lead.length).trim());
+  const words = spaced(shown.slice(lead.length).trim());
   return [lead && stage.deck.suitMark(words), phrase(stage, words)];
 }
 
@@ -47,7 +48,7 @@ function stepButton(stage, { step, shown }, lead, isOpen) {
 }
 
 function buttonRow(stage, { lead, entries, open }) {
-  const name = lead ? moveWords(lead) : "Your moves";
+  const name = lead ? spaced(lead) : "Your moves";
   return h(
     "div.moves",
     { role: "group", "aria-label": name, class: { later: lead }, tabindex: -1, "data-focus": name },

@@ -5,8 +5,8 @@ import { drawFelt } from "./felt.js";
 import { fitToWindow } from "./fit.js";
 import { ruleSheet, showPage } from "./layout.js";
 import { Log } from "./log.js";
-import { moveWords } from "./names.js";
 import { scoreSheet } from "./scores.js";
+import { spaced } from "./words.js";
 
 const SPOKEN_LINES = 5;
 let lastTab = "Log"; // it stays open through an undo or a new game
@@ -15,7 +15,7 @@ export class Room {
   felt = h("main.felt");
   notice = h("div.notice");
   #progress = h("span.progress");
-  #sheet = h("div.sheet", { tabindex: 0, role: "region", "aria-label": "Score sheet" });
+  #scores = h("div.sheet", { tabindex: 0, role: "region", "aria-label": "Score sheet" });
   #log = new Log();
   #spoken = h("div.unseen", { "aria-live": "polite" });
   #tabs = h("div.tabs");
@@ -28,7 +28,7 @@ export class Room {
     const showRules = async () =>
       (rules ??= ruleSheet((await api.get("/rules?for_players=true")).html));
     this.#panes = { Log: () => this.#log.element, Rules: showRules, ...panes };
-    const aside = h("aside.paper", this.#sheet, this.#tabs, this.#pane);
+    const aside = h("aside.paper", this.#scores, this.#tabs, this.#pane);
     const room = h("div.room", h("div.floor", this.notice, this.felt), aside, this.#spoken);
     showPage(title, [this.#progress, h("div.tools", tools)], room);
     window.onresize = () => fitToWindow(this.felt);
@@ -60,8 +60,8 @@ export class Room {
   draw(stage) {
     const { view } = stage;
     drawFelt(this.felt, stage);
-    put(this.#progress, `Deal ${view.deal}`, view.phase && ` · ${moveWords(view.phase)}`);
-    put(this.#sheet, scoreSheet(stage)).scrollTop = this.#sheet.scrollHeight;
+    put(this.#progress, `Deal ${view.deal}`, view.phase && ` · ${spaced(view.phase)}`);
+    put(this.#scores, scoreSheet(stage)).scrollTop = this.#scores.scrollHeight;
     const news = this.#log.draw(stage).slice(-SPOKEN_LINES);
     const remark = this.felt.querySelector(".remark");
     const spoken = remark ? [remark] : [...news, this.felt.querySelector(".status")];

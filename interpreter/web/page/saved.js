@@ -1,11 +1,12 @@
 // The lobby's list of tables to go back to.
 
 import { adminApi } from "./api.js";
+import { company, outcome, savedAt } from "./describe.js";
 import { button, dialog, h, put, sleep } from "./dom.js";
 import { linkField } from "./invite.js";
 import { confirmFirst, folded } from "./layout.js";
 import { adminKey, forget, seatLink, seats } from "./memory.js";
-import { company, nameAt, savedAt, standing } from "./describe.js";
+import { givenName } from "./names.js";
 
 const SHOWN_AT_FIRST = 6;
 const LONGEST_DELAY = 1000; // the server replays each game that has changed, to tell of it
@@ -22,7 +23,7 @@ function chooseSeat({ table, host, held, tokens, game }) {
     h(
       "a.button",
       { href: seatLink(table, token) },
-      nameAt(game.players, seat),
+      givenName(game, seat),
       Number(seat) === host && ", the host",
     );
   dialog(
@@ -100,7 +101,7 @@ export class SavedTables {
     const lines = () => [
       h("b", title),
       game && h("span", company(game, seat)),
-      h("small", game ? `${standing(game, seat)} · ${savedAt(game)}` : "Its save cannot be read."),
+      h("small", game ? `${outcome(game, seat)} · ${savedAt(game)}` : "Its save cannot be read."),
     ];
     const way = !game
       ? h("div", lines())

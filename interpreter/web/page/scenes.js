@@ -28,3 +28,4 @@ export function fromLast(log, test) {
 }
 
 export const thisDeal = (log) => fromLast(log, (event) => event.kind === "deal");
+export const thisTrick = (log) => fromLast(log, (event) => ["trick", "deal"].includes(event.kind));

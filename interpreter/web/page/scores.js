@@ -3,8 +3,8 @@
 import { h } from "./dom.js";
 import { sideName } from "./names.js";
 
-export const signed = (number) => (number > 0 ? `+${number}` : String(number).replace("-", "−"));
 export const figure = (number) => String(number).replace("-", "−");
+export const signed = (number) => (number > 0 ? `+${number}` : figure(number));
 
 /** What the deal in row `at` of the sheet added. Past the last row, that is the deal in play. */
 export function dealScore(view, at, seat) {

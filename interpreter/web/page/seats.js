@@ -1,19 +1,19 @@
 // Draw one seat: its name plate, its hands and zones, and what it has just said.
 
 import { h } from "./dom.js";
-import { givenName, isYou, moveWords, phrase, seatName, shownMove } from "./names.js";
+import { givenName, isYou, phrase, seatName, shownMove } from "./names.js";
 import { keyOf, sameOwner } from "./owners.js";
-import { fromLast } from "./scenes.js";
+import { thisTrick } from "./scenes.js";
+import { spaced } from "./words.js";
 import { fan, labelledZones, stats } from "./zones.js";
 
 /** The seat's last open choice in this trick, unless it lies there to be seen. */
 function speech(stage, seat) {
   const { view, log, setup } = stage;
-  const event = fromLast(log, (each) => each.kind === "trick" || each.kind === "deal").findLast(
-    (each) => each.kind === "choice" && each.owner.seats[0] === seat,
-  );
+  const isOwnChoice = (each) => each.kind === "choice" && each.owner.seats[0] === seat;
+  const event = thisTrick(log).findLast(isOwnChoice);
   if (stage.panel || !event?.move || event.count || view.player === seat) return null;
-  return h("div.speech", phrase(stage, moveWords(shownMove(setup, event.move))));
+  return h("div.speech", phrase(stage, spaced(shownMove(setup, event.move))));
 }
 
 function description({ setup }, seat) {

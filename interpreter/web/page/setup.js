@@ -1,11 +1,12 @@
 // Set up a table: the game's options, and who sits where.
 
 import { gameApi, server } from "./api.js";
-import { AuthorPanel } from "./author.js";
-import { counted, h, put } from "./dom.js";
+import { AuthorPanel, errorCount } from "./author.js";
+import { h, put } from "./dom.js";
 import { folded, ruleSheet, showPage } from "./layout.js";
 import { playerName, setPlayerName, sitDown } from "./memory.js";
 import { nameField, namesFor } from "./seating.js";
+import { counted, spaced } from "./words.js";
 
 const PLAYER_KINDS = {
   you: "You",
@@ -58,7 +59,7 @@ function optionField(option, current, onchange) {
   ];
   if (ranges.length) values.sort((one, other) => (Number(one) || 0) - (Number(other) || 0));
   return menu(
-    values.map((value) => [value, WORDS.get(value) ?? value.replaceAll("_", " ")]),
+    values.map((value) => [value, WORDS.get(value) ?? spaced(value)]),
     current,
     onchange,
   );
@@ -225,7 +226,7 @@ export async function showSetup(signal, name) {
     form.load(listing);
   };
   const checked = (_, problems) => {
-    const errors = problems.filter((problem) => problem.severity === "error").length;
+    const errors = errorCount(problems);
     form.warn(errors);
     authorTab.open ||= errors > 0;
   };

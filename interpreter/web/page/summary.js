@@ -1,10 +1,11 @@
 // The panels that close a deal and a game: what was scored, and what it was scored for.
 
 import { button, h } from "./dom.js";
-import { isYou, moveWords, personal, phrase, seatName, sideName } from "./names.js";
+import { isYou, personal, phrase, seatName, sideName } from "./names.js";
 import { handLabel, keyOf } from "./owners.js";
 import { fromLast, isMove, thisDeal } from "./scenes.js";
 import { dealScore, figure, signed } from "./scores.js";
+import { spaced } from "./words.js";
 
 const isNumber = (value) => value.text === String(value.value);
 
@@ -98,7 +99,7 @@ function itemised(setup, seats, changes) {
   const own = changes.filter(({ seat }) => seats.includes(seat));
   const parts = [...Map.groupBy(own, ({ phase }) => phase)].map(([phase, each]) => {
     const sum = each.reduce((total, { points }) => total + points, 0);
-    return `${moveWords(phase)} ${signed(sum)}`;
+    return `${spaced(phase)} ${signed(sum)}`;
   });
   return parts.length > 1 && h("p.reason", `${sideName(setup, seats)}: ${parts.join(", ")}`);
 }

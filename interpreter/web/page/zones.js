@@ -1,10 +1,11 @@
 // Draw zones and values from their labels and roles.
 
-import { counted, dialog, h } from "./dom.js";
-import { moveWords, personal } from "./names.js";
+import { dialog, h } from "./dom.js";
+import { personal } from "./names.js";
 import { isSpread, verbOf } from "./offers.js";
 import { keyOf, sameOwner } from "./owners.js";
-import { fromLast, isMove } from "./scenes.js";
+import { fromLast, isMove, thisTrick } from "./scenes.js";
+import { counted, spaced } from "./words.js";
 
 const MOST_BACKS = 14;
 
@@ -23,7 +24,7 @@ function newCards({ log, setup }, zone) {
 /** The cards shown from a closed zone during this trick, as far as they are sure to be there. */
 function shownCards({ log }, zone) {
   let shown = [];
-  for (const event of fromLast(log, (each) => each.kind === "trick" || each.kind === "deal")) {
+  for (const event of thisTrick(log)) {
     if (event.kind !== "show") {
       const movedUnseen = event.count > event.cards.length;
       shown = movedUnseen ? [] : shown.filter((card) => !event.cards.includes(card));
@@ -45,7 +46,7 @@ function cardButton(stage, zone, spelling, id, offer, marks) {
   const selects = selecting && offer;
   const isSelected = selects && selection.has(id);
   const isLegal = selects ? isSelected || selection.admits(spelling) : offer;
-  const words = offer && !selects ? [moveWords(verbOf(offer)), offer.worth] : [];
+  const words = offer && !selects ? [spaced(verbOf(offer)), offer.worth] : [];
   const tag = words.filter(Boolean).join(" ");
   const isHinted = selects
     ? stage.hinted?.split(" ").includes(spelling)
