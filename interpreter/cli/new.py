@@ -13,6 +13,7 @@ from ..storage import write_whole
 from .failures import UsageError
 from .options import load_game
 from .outputs import check_writable
+from .starter import starter
 from .terminal import out, shell_word
 
 
@@ -36,8 +37,6 @@ def new(
       adut new house_rules --from hearts
       adut new variants/short --from mine.game
     """
-    from ..explain.starter import starter
-
     stem = os.path.basename(name).removesuffix(".game")
     if not stem.strip(". "):
         raise UsageError("Give the variant a name, as in `adut new house_rules --from hearts`.")

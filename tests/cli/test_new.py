@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 import adut
+from adut.cli.starter import starter
 from adut.explain import explain
-from adut.explain.starter import starter
 from support import SOME_BUNDLED, failures_of, game_of
 
 MINE = "use french\nplayers 2\nphase deal: deal 1 card to each hand\nend once when deal is 1\n"
