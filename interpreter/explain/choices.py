@@ -12,7 +12,7 @@ from ..machine.layout import Type
 from ..machine.program import SILENT_VERBS
 from ..syntax import model
 from .clauses import Wording
-from .document import Block, Step, Steps, bullets, noted, only, under
+from .document import Step, Steps, bullets, noted, only, under
 from .phrase import CONDITIONAL, RELATIVE, Phrase, a, joined, say, spaced, styled
 from .shapes import literal
 
@@ -153,8 +153,8 @@ def _rule(node: play.Obligation, offer: play.Offer, at: Wording) -> Step:
         text = say("when {}, {}", condition, text)
     text = at.worded(rule.span, at.worded(node.line.span, say("{}.", text)))
     # The words of a rule that is obeyed only at times would claim too much by themselves.
-    is_partial = at.for_players and at.conditions(node.obeyed_when)
-    if motto and is_partial:
+    is_occasional = at.for_players and at.conditions(node.obeyed_when)
+    if motto and is_occasional:
         text = say("{} ({}.)", text, motto)
     elif motto:
         text = say("{} {}", styled(f"{motto}.", "strong"), text.capitalised())
@@ -167,10 +167,12 @@ def tricks(node: play.Tricks, before: Wording, block: WordBlock, sets_winner: bo
     at = replace(before, moment="in a trick", loop={"loop": "stop playing tricks"})
     hand = at.about(node.hand)
     turn = replace(hand, to_play=node.hand)
-    points = [replace(_order(node, at), notes=_notes(node, at, model.Order))]
+    points = [*_for_line((_order(node, at),), node, at, model.Order)]
     for dummy in (each for each in node.dummies if plain(each.hand).type is not Type.NONE):
         player, whose = at.operand(dummy.player, RELATIVE), at.operand(dummy.hand, RELATIVE)
-        points.append(Step(say(_DUMMY, player, whose), (), at.notes(dummy.span)))
+        points.append(
+            Step(at.worded(dummy.span, say(_DUMMY, player, whose)), (), at.notes(dummy.span))
+        )
     a_card = play.Offer(node.span, "play", None, node.card, node.leader, None, (), node.obligations)
     points += _rules([a_card], turn) or [Step(say("any card may be played."))]
     if node.offers:
@@ -179,15 +181,15 @@ def tricks(node: play.Tricks, before: Wording, block: WordBlock, sets_winner: bo
         opening = say("before playing a card, the player in turn may also do any of these:")
         points.append(Step(opening, tuple(offers)))
     steps = under(say("as each card is played"), block(node.after_card, hand.about(node.card)))
-    points += noted(steps, _notes(node, at, model.After, "card"))
-    points.append(Step(_winner(node, at, sets_winner), (), _notes(node, at, model.Ties)))
+    points += _for_line(steps, node, at, model.After, "card")
+    points += _for_line((Step(_winner(node, at, sets_winner)),), node, at, model.Ties)
     if at.several_hands:
         points.append(Step(say("the winning hand leads next, and its player captures the cards.")))
     else:
         points.append(Step(say("the winner captures the cards and leads to the next trick.")))
     after = replace(at.about(node.trick, "that"), moment="after a trick")
     steps = under(say("after each trick"), block(node.after_trick, after))
-    points += noted(steps, _notes(node, at, model.After, "trick"))
+    points += _for_line(steps, node, at, model.After, "trick")
 
     text = say("play tricks until the hands are empty")
     if node.count:
@@ -204,12 +206,19 @@ def so_many(count: Expr, one: str, several: str, at: Wording) -> Phrase:
     return say("{}", one) if literal(count) == 1 else say("{} {}", at.noun(count), several)
 
 
-def _notes(
-    node: play.Tricks, at: Wording, kind: type[model.Node], what: str = ""
-) -> tuple[Block, ...]:
-    lines = (line for line in node.source.lines or () if isinstance(line, kind))
-    lines = (line for line in lines if not isinstance(line, model.After) or line.what.text == what)
-    return tuple(note for line in lines for note in at.notes(line.span))
+def _for_line(
+    steps: Steps, node: play.Tricks, at: Wording, kind: type[model.Node], what: str = ""
+) -> Steps:
+    """The steps with the comments of the lines of this kind, which they put into words."""
+    for line in reversed(node.source.lines or ()):
+        if (
+            steps
+            and isinstance(line, kind)
+            and (not isinstance(line, model.After) or line.what.text == what)
+        ):
+            at.worded(line.span, steps[0].text)
+            steps = noted(steps, at.notes(line.span))
+    return steps
 
 
 def _order(node: play.Tricks, at: Wording) -> Step:

@@ -101,7 +101,11 @@ def cards(at: Wording, simplifier: Simplifier) -> Iterator[Entry]:
     rankings = simplifier.live(rules.rankings, {})
     own_notes = at.notes(deck.span) if deck and deck.key in rules.book.parts else ()
     is_reordered = any(not (each.cards or at.conditions(each.when)) for each in rankings)
-    yield Entry(("deck", ""), blocks=(*_pack(at, is_reordered),), notes=own_notes)
+    size, listing = _pack(at, is_reordered)
+    if deck:
+        at.worded(deck.span, size)
+    size = size if at.for_players else say("{} ({})", size, styled("deck", "code"))
+    yield Entry(("deck", ""), blocks=(size, listing), notes=own_notes)
     for treat in simplifier.live(rules.treats, {}):
         if constant(rules, treat.cards) != 0:
             is_one = is_single(treat.cards)
@@ -135,7 +139,8 @@ def _card_rule(node: play.Treat | play.Ranking | play.Special, text: Phrase, at:
     return item(part.key, at.worded(part.span, text), at.notes(part.span), *at.tags(part))
 
 
-def _pack(at: Wording, is_reordered: bool) -> Iterator[Block]:
+def _pack(at: Wording, is_reordered: bool) -> tuple[Phrase, Block]:
+    """How many cards there are, and which."""
     layout = at.layout
     copies = Counter(card.face for card in layout.cards)
     evenly = len(set(copies.values())) == 1
@@ -158,15 +163,13 @@ def _pack(at: Wording, is_reordered: bool) -> Iterator[Block]:
     rows.setdefault(row(NONE), []).append("no suit")
     each = f", {copies[0]} of each" if evenly and copies[0] > 1 else ""
     text = say("The pack has {} cards{}.", len(layout.cards), each)
-    yield text if at.for_players else say("{} ({})", text, styled("deck", "code"))
     listing = {ranks: suits for ranks, suits in rows.items() if ranks}
     if at.for_players and len(listing) == 1 and layout.suits and not is_reordered:
         ((ranks, suits),) = listing.items()
-        yield say("In {}, the cards from high to low are {}.", joined(suits, "and"), ranks)
-        return
+        return text, say("In {}, the cards from high to low are {}.", joined(suits, "and"), ranks)
     heads = ("Suit", "Cards" if is_reordered else "Cards, from high to low")
     cells = ((", ".join(suits), ranks) for ranks, suits in listing.items())
-    yield Grid(tuple((styled(one), styled(other)) for one, other in (heads, *cells)))
+    return text, Grid(tuple((styled(one), styled(other)) for one, other in (heads, *cells)))
 
 
 def zones_and_values(at: Wording) -> Iterator[Entry]:

@@ -40,7 +40,8 @@ class Glossary:
                 at.worded(part.span, items[0].text)
                 terms.append(Entry(part.key, steps=tuple(items)))
             else:
-                blocks = (block for each in found if isinstance(each, tuple) for block in each)
+                blocks = [block for each in found if isinstance(each, tuple) for block in each]
+                at.worded(part.span, _in_a_line(blocks))
                 tables.append(Entry(part.key, at.title(part), (*blocks,), (), at.notes(part.span)))
         return tuple(tables), tuple(sorted(terms, key=lambda entry: entry.key))
 
@@ -138,6 +139,11 @@ def _table(node: typed.Rows, instance: Instance, at: Wording) -> Iterator[Block]
     yield Grid((tuple(styled(each).capitalised() for each in heads), *rows))
 
 
+def _in_a_line(table: list[Block]) -> Phrase:
+    grid = next(block for block in table if isinstance(block, Grid))
+    return say("{}.", joined((say("{} for {}", value, key) for key, value in grid.rows[1:]), "and"))
+
+
 def _key_name(table: Instance, at: Wording) -> str | None:
     """The name of the value that every use of a table looks up, if there is one."""
     calls = (each for each in at.rules.walk() if isinstance(each, typed.Call))
@@ -193,7 +199,7 @@ def options(at: Wording) -> Iterator[Entry]:
         part = rules.book.find(("players", "") if name == "players" else ("name", name))
         assert part
         notes = at.notes(part.span) if part.key[1] else ()
-        yield item(("option", name), text, notes, *at.tags(part))
+        yield item(("option", name), at.worded(part.span, text), notes, *at.tags(part))
 
 
 def _setting(value: OptionValue | range) -> str:

@@ -2,14 +2,23 @@
 
 from ..analyse.typed_play import TypedRules
 from ..errors import Span
+from ..machine.layout import Type
 from .clauses import Wording
 from .markdown import markdown
+from .phrase import say
 from .sheet import sections
 from .simplify import Simplifier
+from .steps import StepWording
 
 
 def in_english(rules: TypedRules) -> dict[Span, str]:
     """The sheet's own sentence, in Markdown, for each part and line that it words."""
-    at = Wording(rules)
-    sections(at, Simplifier(rules))
+    at, simplifier = Wording(rules), Simplifier(rules)
+    sections(at, simplifier)
+    if rules.example:
+        StepWording(simplifier).block(simplifier.live(rules.example.given, {}), at)
+        for each in rules.example.expectations:
+            if each.answer.type is Type.FLAG:
+                claim = at.clause(simplifier.simplified(each.answer, {}))
+                at.worded(each.span, say("it must be so that {}.", claim))
     return {span: markdown([text.capitalised()]) for span, text in at.sentences.items()}

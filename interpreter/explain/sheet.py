@@ -89,6 +89,8 @@ def _winning(endings: Sequence[play.Ending], at: Wording, one_deal: bool) -> Ite
     keeper = "side" if at.partnerships else "player"
     text = say("Each {} keeps a running score{}, starting at 0.", keeper, label)
     text = say("{} {} is better.", text, better)
+    if scoring:
+        at.worded(scoring.span, text)
     yield Entry(("score", ""), blocks=(text,), notes=at.notes(scoring.span) if scoring else ())
 
     steps: list[Step] = []

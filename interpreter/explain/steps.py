@@ -154,6 +154,9 @@ class StepWording:
 
     def _filled_in(self, node: FilledIn, at: Wording) -> Steps:
         steps = self.block(node.body, at)
+        if steps and not at.for_players:
+            whole = say(" ".join(["{}"] * len(steps)), *(each.text.capitalised() for each in steps))
+            at.worded(node.part.span, at.worded(node.span, whole))
         if len(steps) > 1 and not at.for_players:
             title = styled(f"{spaced(node.part.name.text)}:", "strong")
             steps = (Step(title, steps, form="caption"),)
