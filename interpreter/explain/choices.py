@@ -148,7 +148,9 @@ def _rule(node: play.Obligation, offer: play.Offer, at: Wording) -> Step:
     text = say(_DUTIES[rule.duty], spaced(rule.verb.text), what)
     motto = rule.text and rule.text.text.strip(" .\t")
     if at.for_players and rule.duty == "must" and at.is_built_in(node.items, "led"):
-        text, motto = say("a player must {} if they can", styled("follow suit", "strong")), None
+        who, can = ("each hand", "it can") if at.several_hands else ("a player", "they can")
+        template = "{} must {} (play a card of the suit led) if {}"
+        text, motto = say(template, who, styled("follow suit", "strong"), can), None
     if condition := at.conditions(node.obeyed_when, node.when):
         text = say("when {}, {}", condition, text)
     text = at.worded(rule.span, at.worded(node.line.span, say("{}.", text)))
@@ -175,10 +177,15 @@ def tricks(node: play.Tricks, before: Wording, block: WordBlock, sets_winner: bo
         )
     a_card = play.Offer(node.span, "play", None, node.card, node.leader, None, (), node.obligations)
     points += _rules([a_card], turn) or [Step(say("any card may be played."))]
+    if at.for_players and node.obligations:
+        points.append(Step(say("apart from that, any card may be played.")))
     if node.offers:
         offers = [_offer(offer, turn, block) for offer in node.offers]
         offers += () if at.for_players else _rules(node.offers, turn)
-        opening = say("before playing a card, the player in turn may also do any of these:")
+        in_a_row = ", one after another" * at.for_players
+        opening = say(
+            "before playing a card, the player in turn may also do any of these{}:", in_a_row
+        )
         points.append(Step(opening, tuple(offers)))
     steps = under(say("as each card is played"), block(node.after_card, hand.about(node.card)))
     points += _for_line(steps, node, at, model.After, "card")
@@ -224,7 +231,10 @@ def _for_line(
 def _order(node: play.Tricks, at: Wording) -> Step:
     if node.order:
         text = say("a trick has {} cards, played in this order by:", len(node.order))
-        return Step(text, tuple(Step(at.noun(hand)) for hand in node.order))
+        hands = [at.noun(hand) for hand in node.order]
+        if at.several_hands and at.is_built_in(node.order[0], "leader"):
+            hands[0] = say("the leading hand")
+        return Step(text, tuple(map(Step, hands)))
     onward = "the leader first" if at.layout.players == 2 else f"going {at.way} from the leader"
     onward += ", from the same kind of hand as the leader" * at.several_hands
     if not node.playing:

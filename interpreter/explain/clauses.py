@@ -4,7 +4,7 @@ from ..analyse import typed
 from ..analyse.typed import Expr, plain
 from ..machine.layout import MEMBER_OF, Type
 from .groups import Groups
-from .idioms import extremes_of
+from .idioms import cycle, extremes_of
 from .phrase import (
     CONDITIONAL,
     JOINED,
@@ -29,12 +29,24 @@ _STATES = {  # by whether it is told to players, whether it is a change, and the
     (True, False): ("does not apply", "applies"),
     (True, True): ("no longer applies", "now applies"),
 }
+_NAMED_VALUES = (Type.NUMBER, Type.SUIT, Type.RANK, Type.WORD)
 _DENIALS = {"is": "is not", "has": "does not have", "may": "may not", "can": "cannot"}
 _CHANGING_SETS = typed.Where | typed.SetOperation | typed.Stored | typed.HandOf
 
 
 class Wording(Groups):
     """Words for any simplified expression, at one point of the sheet."""
+
+    def noun(self, node: Expr) -> Phrase:
+        is_looked_up = isinstance(node, typed.Call) and isinstance(node.instance.body, typed.Rows)
+        if not (is_looked_up and node.type in _NAMED_VALUES and (values := self._by_deal(node))):
+            return super().noun(node)
+        turns = (
+            say("{} in deal {}", self.noun(typed.Literal(node.span, node.type, value)), deal)
+            for deal, value in enumerate(values, 1)
+        )
+        words = say("{}, and so on again from deal {}", joined(turns, "and"), len(values) + 1)
+        return words.loosened(CONDITIONAL)
 
     def clause(self, node: Expr, denied: bool = False) -> Phrase:
         match node:
@@ -127,7 +139,7 @@ class Wording(Groups):
 
     def _comparison(self, node: typed.Comparison, denied: bool) -> Phrase:
         left, right, is_to_play = node.left, node.right, self.to_play is self.latest is not None
-        if values := self.by_deal(node):
+        if values := self._by_deal(node):
             return self._in_deals([bool(each) != (denied != node.negated) for each in values])
         if words := self._count(node, denied) or self._level(node, denied):
             return words
@@ -158,6 +170,13 @@ class Wording(Groups):
                 verb = f"{auxiliary} not {verb}" if denied else plain_form
                 return say("{} {} {}", holder, verb, self.any_of(right).enclosed(RELATIVE))
         return self._equality(left, right, denied)
+
+    def _by_deal(self, node: Expr) -> list[int] | None:
+        """Its values in deals 1, 2 and so on, if they then come round again."""
+        values, definitions = cycle(node, self.rules) or (None, [])
+        if not self.for_players:
+            self.mentioned.update(dict.fromkeys(definitions))
+        return values
 
     def _in_deals(self, holds: list[bool]) -> Phrase:
         is_exception = sum(holds) * 2 > len(holds)

@@ -17,8 +17,8 @@ from .sheet import sections
 from .simplify import Simplifier
 
 _OTHER_OPTIONS = (
-    "The author wrote of the game with its usual options. Where that differs from the rules on "
-    "this sheet, follow the rules."
+    "This sheet is not for the usual options: see “Options in force”. The description above and "
+    "the notes at the end may not allow for that."
 )
 
 

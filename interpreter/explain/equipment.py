@@ -166,10 +166,21 @@ def _pack(at: Wording, is_reordered: bool) -> tuple[Phrase, Block]:
     listing = {ranks: suits for ranks, suits in rows.items() if ranks}
     if at.for_players and len(listing) == 1 and layout.suits and not is_reordered:
         ((ranks, suits),) = listing.items()
-        return text, say("In {}, the cards from high to low are {}.", joined(suits, "and"), ranks)
+        order = say("In {}, the cards from high to low are {}.", joined(suits, "and"), ranks)
+        if _speaks_of_strength(at.rules):
+            order = say("{} A higher card has the greater strength, whatever the suits.", order)
+        return text, order
     heads = ("Suit", "Cards" if is_reordered else "Cards, from high to low")
     cells = ((", ".join(suits), ranks) for ranks, suits in listing.items())
     return text, Grid(tuple((styled(one), styled(other)) for one, other in (heads, *cells)))
+
+
+def _speaks_of_strength(rules: play.TypedRules) -> bool:
+    """Other than to compare two cards, which is worded as ranking, and while the order is fixed."""
+    users = (each for each in rules.walk() if not isinstance(each, typed.Comparison))
+    operands = (operand for each in users for operand in each.children())
+    is_used = any(isinstance(each, typed.BuiltIn) and each.name == "strength" for each in operands)
+    return is_used and not rules.rankings
 
 
 def zones_and_values(at: Wording) -> Iterator[Entry]:

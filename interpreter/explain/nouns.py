@@ -15,7 +15,7 @@ from ..analyse.typed_play import Do
 from ..link.options import spell
 from ..machine.instructions import members
 from ..machine.layout import MEMBER_OF, Type
-from .idioms import cycle, is_holder_of_a_card, is_other_hand
+from .idioms import is_holder_of_a_card, is_other_hand
 from .phrase import (
     CONDITIONAL,
     JOINED,
@@ -40,7 +40,6 @@ from .shapes import are_ranks, is_local, is_single, member_type, stands_for_card
 _SIGNS = {"+": "plus", "-": "minus", "*": "times"}
 _OF_TWO = {"highest": "higher of", "lowest": "lower of", "total": "sum of"}
 _SETS = typed.Listing | typed.SetOperation | typed.PrintedCards | typed.Present | typed.Where
-_NAMED_VALUES = (Type.NUMBER, Type.SUIT, Type.RANK, Type.WORD)
 _KINDS = (Type.SUIT, Type.SUITS, Type.RANK, Type.RANKS, Type.NUMBER, Type.NUMBERS)
 
 
@@ -217,26 +216,11 @@ class Nouns(Scope, ABC):
             context.append(typed.Convert(each.span, Type.CARDS, each) if is_cards else each)
         return [self.operand(each) for each in context]
 
-    def by_deal(self, node: Expr) -> list[int] | None:
-        """Its values in deals 1, 2 and so on, if they then come round again."""
-        values, definitions = cycle(node, self.rules) or (None, [])
-        if not self.for_players:
-            self.mentioned.update(dict.fromkeys(definitions))
-        return values
-
     def _call(self, node: typed.Call) -> Phrase:
         if is_other_hand(node, self.layout):
             if not self.for_players:
                 self.mentioned[node.instance] = None
             return self._other_hand(node.arguments[0])
-        is_table = isinstance(node.instance.body, typed.Rows)
-        if is_table and node.type in _NAMED_VALUES and (values := self.by_deal(node)):
-            turns = (self._literal(typed.Literal(node.span, node.type, each)) for each in values)
-            listed = joined(
-                (say("{} in deal {}", *each[::-1]) for each in enumerate(turns, 1)), "and"
-            )
-            words = say("{}, and so on again from deal {}", listed, len(values) + 1)
-            return words.loosened(CONDITIONAL)
         name, given = self.name(node.instance), self.given(node)
         is_owned = node.context and node.context[0].type in OWNER_TYPES and not node.subject
         words = self.belonging(name, given.pop(0)) if is_owned else the(name)
@@ -301,6 +285,8 @@ class Nouns(Scope, ABC):
             return joined((self._card_of(plain(each)).enclosed() for each in node.items), "or")
         if isinstance(node, typed.Literal) or self.is_built_in(node, "trump"):
             return card_of(str(self._suit(node)))
+        if isinstance(node, typed.Present):
+            return a(say("card of {}", self.any_of(node))).loosened(OPEN)
         return a(say("card of {}", self.any_of(node).enclosed()))
 
     def ranks(self, node: Expr, conjunction: str) -> Phrase:

@@ -22,7 +22,7 @@ from .phrase import Phrase, name_pattern, spaced
 from .simplify import Named, Retold, Simplifier
 
 _STEM = 4  # letters by which a word of a name is recognised in another form
-_SENTENCE_ENDS = tuple(".!?:。！？")
+_SENTENCE_END = re.compile(r"[.!?:。！？][)\"”»]?$")
 _NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve thirteen"
 _NUMBERS = {
     **{word: number for number, word in enumerate(_NUMBER_WORDS.split(), 2)},
@@ -79,7 +79,7 @@ def retold(
     """
     blocks, effect = comment_above(span, simplifier.rules), simplifier.usage(nodes)
     opening = blocks[0] if blocks else None
-    if not (nodes and isinstance(opening, Phrase) and str(opening).endswith(_SENTENCE_ENDS)):
+    if not (nodes and isinstance(opening, Phrase) and _SENTENCE_END.search(str(opening))):
         return None
     comment = _Comment(blocks, simplifier.rules)
     if effect.has(play.Ask | play.Tricks) or not all(map(comment.names, defined)):

@@ -9,11 +9,17 @@ from ..expand.constants import constant
 from ..syntax import model
 from . import equipment
 from .clauses import Wording
-from .document import Entry, Section, Step, as_prose
+from .document import Entry, Section, Step, as_prose, item
 from .glossary import Glossary, options
 from .phrase import CONDITIONAL, Phrase, say, spaced, styled
 from .simplify import Simplifier
 from .steps import StepWording
+
+_HOW_TO_READ = (
+    "Shuffle the whole pack to make the stock. Nothing lasts from the deal before but the scores, "
+    "and anything that is said above to be carried over. Then go through these in order. A term "
+    "or table is explained right after the steps that first use it."
+)
 
 
 def sections(at: Wording, simplifier: Simplifier) -> list[Section]:
@@ -37,14 +43,15 @@ def sections(at: Wording, simplifier: Simplifier) -> list[Section]:
     tables, terms = glossary.tables_and_terms()
     things, bookkeeping = (*equipment.zones_and_values(at),), (*equipment.bookkeeping(at),)
     if at.for_players:
-        opening = say("Shuffle the whole pack to make the stock. Then go through these in order.")
         return [
             Section("Players", players),
             Section("Cards", cards),
-            Section("On the table", (*things, *bookkeeping)),
-            Section("How a deal goes", phases, opening),
+            Section("On the table", (_score(at), *things, *bookkeeping)),
+            Section("How a deal goes", phases, say(_HOW_TO_READ)),
             Section("Winning", winning),
-            Section("Options in force", tuple(options(at))),
+            Section(
+                "Options in force", tuple(options(at)), say("This sheet is for these choices:")
+            ),
         ]
     opening = say(
         "Shuffle the whole pack into the stock, and go through these phases in order. "
@@ -56,7 +63,7 @@ def sections(at: Wording, simplifier: Simplifier) -> list[Section]:
         Section("Cards", cards),
         Section("What to keep track of", things),
         Section("A deal", (*bookkeeping, *phases), opening),
-        Section("Winning", winning),
+        Section("Winning", (_score(at), *winning)),
         Section("Tables", tables),
         Section("Terms", terms),
         Section("Options", tuple(options(at))),
@@ -82,17 +89,24 @@ def _outcome(sides: Expr, verb: str, at: Wording) -> Phrase:
     return say("{} {}{}", who, verb, "" if who.plural else "s")
 
 
-def _winning(endings: Sequence[play.Ending], at: Wording, one_deal: bool) -> Iterator[Entry]:
-    scoring = at.rules.book.one(model.Scoring)
-    best, better = ("lowest", "Lower") if at.rules.lowest_wins else ("highest", "Higher")
+def _score(at: Wording) -> Entry:
+    scoring, key = at.rules.book.one(model.Scoring), ("score", "")
     label = f" (“{scoring.label.text}”)" if scoring and scoring.label else ""
-    keeper = "side" if at.partnerships else "player"
-    text = say("Each {} keeps a running score{}, starting at 0.", keeper, label)
-    text = say("{} {} is better.", text, better)
+    keeper, better = (
+        "side" if at.partnerships else "player",
+        "Lower" if at.rules.lowest_wins else "Higher",
+    )
+    text = say(
+        "Each {} keeps a running score{}, starting at 0. {} is better.", keeper, label, better
+    )
+    notes = at.notes(scoring.span) if scoring else ()
     if scoring:
         at.worded(scoring.span, text)
-    yield Entry(("score", ""), blocks=(text,), notes=at.notes(scoring.span) if scoring else ())
+    return item(key, text, notes) if at.for_players else Entry(key, blocks=(text,), notes=notes)
 
+
+def _winning(endings: Sequence[play.Ending], at: Wording, one_deal: bool) -> Iterator[Entry]:
+    best = "lowest" if at.rules.lowest_wins else "highest"
     steps: list[Step] = []
     for ending in endings:
         opening = say("otherwise the game ends too" if steps else "the game ends after one deal")

@@ -155,7 +155,7 @@ def test_a_comment_goes_when_a_variant_changes_what_it_is_about(change, gone, tm
 
 def test_a_phase_that_an_option_switches_on_keeps_its_comment():
     sheet = explain(adut.load("odynadtsiat", tie="deal"), for_players=True)
-    assert "A deal whose figures split evenly" in sheet and "with its usual options" in sheet
+    assert "A deal whose figures split evenly" in sheet and "not for the usual options" in sheet
 
 
 @pytest.mark.parametrize(
