@@ -36,7 +36,8 @@ def formatted(name: str, text: str) -> str:
     result = BYTE_ORDER_MARK * text.startswith(BYTE_ORDER_MARK) + "".join(map("".join, ended))
     if len(result.encode(errors="replace")) > limits.FILE_BYTES:
         raise too_large(name, "With its spacing settled, this file")
-    _require_same_tokens(source, make_source(name, result))
+    if result != text:
+        _require_same_tokens(source, make_source(name, result))
     return result
 
 

@@ -6,7 +6,7 @@ Nothing is folded or filled in. Tools that talk to the author read these and not
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from typing import Literal as OneOf
 
 from ..core.tree import Variable
@@ -19,19 +19,21 @@ from ..syntax import model
 class Node:
     span: Span
 
-    def children(self) -> Iterator["Node"]:
+    def children(self) -> list["Node"]:
         """The nodes directly below. The body of a definition is not below its uses."""
-        for each in fields(self):
-            value = getattr(self, each.name)
-            for child in value if isinstance(value, tuple) else (value,):
-                if isinstance(child, Node):
-                    yield child
+        found = []
+        for value in vars(self).values():
+            if isinstance(value, Node):
+                found.append(value)
+            elif isinstance(value, tuple):
+                found += [each for each in value if isinstance(each, Node)]
+        return found
 
     def walk(self) -> Iterator["Node"]:
         waiting: list[Node] = [self]
         while waiting:
             yield (node := waiting.pop())
-            waiting += reversed(list(node.children()))
+            waiting += reversed(node.children())
 
 
 @dataclass(eq=False)
@@ -389,6 +391,11 @@ class Instance:
     @property
     def name(self) -> str:
         return self.part.name.text
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        """The statements of the body, or its one expression."""
+        return self.body if isinstance(self.body, tuple) else (self.body,)
 
 
 @dataclass(eq=False)

@@ -329,15 +329,19 @@ class TypedRules:
 
     def walk(self) -> Iterator[Node]:
         """Every node, with the body of each instance once."""
-        waiting = self.parts()[::-1]
-        entered: set[Instance] = set()
-        while waiting:
-            for each in waiting.pop().walk():
-                yield each
-                if isinstance(each, Call | Do) and each.instance not in entered:
-                    entered.add(each.instance)
-                    body = each.instance.body
-                    waiting += reversed(body) if isinstance(body, tuple) else [body]
+        return with_definitions(*self.parts())
+
+
+def with_definitions(*tops: Node) -> Iterator[Node]:
+    """The nodes below some, and those of each instance that they use, once."""
+    waiting = list(reversed(tops))
+    entered: set[Instance] = set()
+    while waiting:
+        for each in waiting.pop().walk():
+            yield each
+            if isinstance(each, Call | Do) and each.instance not in entered:
+                entered.add(each.instance)
+                waiting += reversed(each.instance.nodes)
 
 
 def asks(block: Block) -> bool:

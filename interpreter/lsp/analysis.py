@@ -10,11 +10,10 @@ from functools import cached_property
 from ..analyse.game import analyse, analyse_examples
 from ..analyse.problems import PastLimit
 from ..analyse.typed import Node
-from ..analyse.typed_play import TypedRules
+from ..analyse.typed_play import TypedRules, with_definitions
 from ..analyse.unused import analyse_unused
 from ..check.readings import ambiguities
 from ..check.readings.ambiguity import Ambiguity
-from ..check.readings.file import with_definitions
 from ..errors import Diagnostic, RuleError, Source, Span
 from ..expand.constants import evaluate
 from ..link.files import Disk
@@ -87,7 +86,7 @@ class Analysis:
         if self.rules is None:
             return []
         others = (*(each.example for each in self._examples if each.example), *self._unused[0])
-        every = (*self.rules.walk(), *(each for top in others for each in with_definitions(top)))
+        every = (*self.rules.walk(), *with_definitions(*others))
         return [each for each in every if each.span.source == self.source]
 
     @cached_property

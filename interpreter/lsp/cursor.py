@@ -74,13 +74,16 @@ class Cursor:
 
     @cached_property
     def enclosing(self) -> list[model.Node]:
-        """The nodes around the position, outermost first. Their source is not the cursor's own:
-        it has only this declaration, and a name is put in where none has been typed yet."""
-        start, text = self._declaration.start, self._declaration.text
+        """The nodes around the position, outermost first. Where no word has been typed yet, they
+        are those of a source that has only this declaration, with a name put in."""
+        source, at = self.source, self.offset
         if not self.word.text:
-            text = f"{text[: self.offset - start]}x{text[self.offset - start :]}"
-        file = parse_partially(Source(self.source.name, " " * start + text)).file
-        return [each for each in file.walk() if each.span.start <= self.offset <= each.span.end]
+            start, text = self._declaration.start, self._declaration.text
+            source = Source(source.name, f"{' ' * start}{text[: at - start]}x{text[at - start :]}")
+        found: list[model.Node] = [parse_partially(source).file]
+        while inner := [x for x in found[-1].children() if x.span.start <= at <= x.span.end]:
+            found.append(inner[0])
+        return found
 
     @property
     def in_braces(self) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice
 
@@ -39,29 +40,37 @@ def line_in_english(analysis: Analysis, word: Span) -> str:
     opening = ""
     if line.text.lstrip("} \t").startswith("else") and worded and worded[0].span.start > line.start:
         opening = "" if isinstance(worded[0], model.If) else "Otherwise: "
-    if entry and _is_worded_for_one_use(analysis, entry):
+    part = entry.part if isinstance(entry, model.Replace) else entry
+    phase = part.span if isinstance(part, model.Phase) else None
+    if isinstance(part, model.Procedure) and _is_worded_for_one_use(analysis, part):
         opening = f"(at its first use) {opening}"
-    if text := _joined(_sentences(rules), worded):
+    if text := _joined(_sentences(rules, phase), worded):
         return opening + text
     others = _other_choices(rules, around) if worded and not rules.example else ()
     for name, value in islice(others, _MOST_SETTINGS_TRIED):
         with suppress(RuleError, PastLimit):
             other = analyse(rules.book, rules.options | {name: value}, evaluate)
-            if text := _joined(_sentences(other), worded):
+            if text := _joined(_sentences(other, phase), worded):
                 return f"(with `{name}={spell(value)}`) {opening}{text}"
     return ""
 
 
+@lru_cache(maxsize=8)
+def _sentences(rules: TypedRules, phase: Span | None) -> dict[Span, str]:
+    """For a line of one phase, it saves time to leave the others out."""
+    phases = tuple(each for each in _settled(rules).phases if phase in (None, each.span))
+    return in_english(replace(rules, phases=phases))
+
+
 @lru_cache(maxsize=4)
-def _sentences(rules: TypedRules) -> dict[Span, str]:
+def _settled(rules: TypedRules) -> TypedRules:
     with suppress(RuleError):
         expand(rules)
-    return in_english(rules)
+    return rules
 
 
-def _is_worded_for_one_use(analysis: Analysis, entry: model.Node) -> bool:
+def _is_worded_for_one_use(analysis: Analysis, part: model.Procedure) -> bool:
     """The sheet may fill a procedure in, with its arguments, at each of several places."""
-    part = entry.part if isinstance(entry, model.Replace) else entry
     uses = (x for x in analysis.nodes if isinstance(x, Do) and x.instance.part.span == part.span)
     return len({each.span.text for each in uses}) > 1
 

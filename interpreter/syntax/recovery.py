@@ -6,8 +6,7 @@ Reading goes on where the statement seems to end, or at its block, which may hav
 """
 
 from bisect import bisect_right
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from lark import Token, Tree, UnexpectedInput, UnexpectedToken
 
@@ -37,9 +36,10 @@ def _inner_keywords() -> frozenset[str]:
     return frozenset().union(*map(keywords_after, BLOCKS.values()))
 
 
-def declarations(source: Source) -> Iterator[Excerpt]:
+@lru_cache(maxsize=4)
+def declarations(source: Source) -> tuple[Excerpt, ...]:
     """The file, cut before each line at the margin that can only begin a declaration."""
-    return outline.cut_before(source, keywords_after("") - _inner_keywords())
+    return tuple(outline.cut_before(source, keywords_after("") - _inner_keywords()))
 
 
 def recovered(

@@ -7,11 +7,12 @@ from itertools import takewhile
 from ...analyse import typed
 from ...analyse import typed_play as play
 from ...analyse.typed import Node, plain
+from ...analyse.typed_play import with_definitions
 from ...errors import Span
 from ...machine.layout import Type
 from .ambiguity import Ambiguity, Reading, quoted
 from .edits import Edit, after, before, colon_before, margin, surrounded, through, whole_lines
-from .file import Site, TypedFile, with_definitions
+from .file import Site, TypedFile
 
 _REST_OF_LINE = re.compile(r"[^\S\n]*#.*")
 _DEPENDS_ON_ORDER = play.Ask | play.Tricks | play.Announce | play.Set | play.Deal | play.Leave

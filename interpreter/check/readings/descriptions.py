@@ -2,8 +2,8 @@
 
 from ...analyse import typed
 from ...analyse.typed import Expr, plain
+from ...analyse.typed_play import with_definitions
 from ...machine.layout import Layout, Type
-from .file import with_definitions
 
 
 def is_description(cards: Expr) -> bool:

@@ -109,23 +109,8 @@ def _parentheses(source: Source) -> dict[Span, Span]:
     return {node.span: node.parentheses for node in nodes if node.parentheses}
 
 
-def with_definitions(node: Node) -> Iterator[Node]:
-    """The nodes below one, and those of the definitions that they use."""
-    waiting, entered = [node], set()
-    while waiting:
-        for each in waiting.pop().walk():
-            yield each
-            if isinstance(each, typed.Call | play.Do) and each.instance not in entered:
-                entered.add(each.instance)
-                waiting += _body(each.instance)
-
-
 def mentions(node: Node, symbol: Symbol) -> bool:
     return any(isinstance(each, typed.Local) and each.symbol is symbol for each in node.walk())
-
-
-def _body(instance: typed.Instance) -> tuple[Node, ...]:
-    return instance.body if isinstance(instance.body, tuple) else (instance.body,)
 
 
 def _sites(rules: play.TypedRules) -> Iterator[Site]:
@@ -140,7 +125,7 @@ def _sites(rules: play.TypedRules) -> Iterator[Site]:
             about = getattr(node, "about", None)
             if (use := (node.instance, frozenset(site.in_question))) not in entered:
                 entered.add(use)
-                below += ((each, (about, *node.instance.parameters)) for each in _body(use[0]))
+                below += ((each, (about, *node.instance.parameters)) for each in use[0].nodes)
         for child, symbols in reversed(below):
             waiting.append(Site(child, site, _with(site.in_question, symbols)))
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 from ...analyse import typed
 from ...analyse import typed_play as play
 from ...analyse.typed import Expr
+from ...analyse.typed_play import with_definitions
 from ...machine.instructions import NONE
 from ...syntax import model
 from .ambiguity import Ambiguity, Reading
 from .edits import Edit, after, before, margin, surrounded
-from .file import TypedFile, with_definitions
+from .file import TypedFile
 
 
 class _Assignment(NamedTuple):
