@@ -91,6 +91,8 @@ def test_pygments_colours_every_keyword_where_the_parser_reads_it_as_one():
         ("add tricks to score", "score", Name),
         ("option tie: deal or match", "deal", Name),
         ("define settle = dealer", "settle", Name.Function),
+        ("move table to taken", "table", Name),
+        ("define best(some) = some", "some", Name),
         ("let оr_not = 1", "оr_not", Name),
         ('announce "# {bid} if" # if', "#", String.Double),
         ('announce "# {bid} if" # if', "{bid}", String.Interpol),

@@ -15,7 +15,7 @@ HOMES = {"interpreter": "adut", "games": "adut/games", "grammar": "adut/grammar"
 def test_the_wheel_holds_every_file_and_runs_from_any_folder(tmp_path):
     source, site = tmp_path / "source", tmp_path / "site"
     for folder in HOMES:
-        built = shutil.ignore_patterns("__pycache__", "node_modules", "*.vsix")
+        built = shutil.ignore_patterns("__pycache__", "node_modules", "*-lock.json", "*.vsix")
         shutil.copytree(ROOT / folder, source / folder, ignore=built)
     for name in ("pyproject.toml", "README.md"):
         shutil.copy(ROOT / name, source)

@@ -63,5 +63,5 @@ def _heading(node: model.Node) -> tuple[str, str, Span] | None:
         case model.Example():
             return "example", node.title.text, node.title.span
         case model.Remove():
-            return "remove", node.span.text.split(maxsplit=1)[1], node.span
+            return "remove", " ".join(node.span.text.split()), node.span
     return None

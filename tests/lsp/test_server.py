@@ -288,7 +288,7 @@ async def test_the_outline_nests_offers_and_rules_and_survives_an_error(editor):
         *[("zone", "kitty"), ("table", "points"), ("define", "missed"), ("define", "draw")],
         *[("phase", "deal"), ("phase", "bidding", "promise", "pass")],
         *[("phase", "play", "follow_suit"), ("phase", "count"), ("end", "done")],
-        *[("example", "example"), ("remove", "zone kitty")],
+        *[("example", "example"), ("remove", "remove zone kitty")],
     ]
     assert editor.within(symbols[8].range) == "phase deal: do draw(3)"
     assert editor.within(symbols[8].selection_range) == "deal"
