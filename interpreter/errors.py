@@ -67,6 +67,11 @@ class Span:
     def line(self) -> int:
         return self.source.text.count("\n", 0, self.start) + 1
 
+    def on_one_line(self, most: int) -> str:
+        """The text for a message to quote, cut to so many characters."""
+        text = " ".join(self.text.split())
+        return text if len(text) <= most else f"{text[: most - 3]}..."
+
     def covers(self, inner: "Span") -> bool:
         return self.start <= inner.start <= inner.end <= self.end and self.source == inner.source
 

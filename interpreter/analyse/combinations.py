@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from .. import limits
 from ..errors import Span
 from ..machine.layout import Type
 from ..syntax import model
@@ -9,6 +10,7 @@ from . import definitions, typed
 from .analyser import Analyser, check_count
 from .deck import spelled
 from .declarations import one_of
+from .names import Callee
 from .ranging import mentions
 from .scope import GROUP_WORD, Scope, in_question
 from .typed import Expr
@@ -60,9 +62,8 @@ def split(an: Analyser, name: str, nodes: Sequence[model.Expr], scope: Scope, at
     groups = an.expecting(nodes[1], scope, Type.GROUPS)
     part = an.names.find(nodes[2]) if isinstance(nodes[2], model.Name) else None
     card = in_question(Type.CARD, at)
-    if isinstance(part, model.Table | model.Definition | model.Procedure):
-        each = definitions.Argument(typed.Local(nodes[2].span, Type.CARD, card, implied=True))
-        cost = an.to(definitions.call(an, part, [each], scope, nodes[2].span), Type.NUMBER, scope)
+    if isinstance(part, Callee):
+        cost = definitions.number_of_card(an, part, card, scope, nodes[2].span)
     else:
         cost = an.expecting(nodes[2], scope.about(card), Type.NUMBER)
     return typed.Split(
@@ -86,6 +87,6 @@ def _order(an: Analyser, words: Sequence[model.Expr]) -> tuple[int, ...]:
         if name.text not in ranks:
             message = f"`{name.text}` is not a rank of this deck."
             raise name.span.error("unknown-card", message, f"The ranks are {' '.join(ranks)}.")
-    if len(names) > 64:
-        raise names[64].span.error("limit", "An order has at most 64 ranks.", "Shorten it.")
+    if len(names) > (most := limits.RANKS_IN_AN_ORDER):
+        raise names[most].span.error("limit", f"An order has at most {most} ranks.", "Shorten it.")
     return tuple(ranks.index(name.text) for name in names)

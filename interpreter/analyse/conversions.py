@@ -135,9 +135,8 @@ def shared_type(values: Sequence[Expr]) -> Type:
 
 
 def mismatch(have: Type, wanted: Type, at: Span) -> RuleError:
-    shown = " ".join(at.text.split())
     return at.error(
         "type-mismatch",
-        f"`{shown if len(shown) < 50 else shown[:47] + '...'}` is {have}, but this needs {wanted}.",
+        f"`{at.on_one_line(50)}` is {have}, but this needs {wanted}.",
         _HINTS.get((have, wanted), f"Put {wanted} here."),
     )

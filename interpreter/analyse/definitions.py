@@ -88,6 +88,12 @@ def call(an: Analyser, part: Callee, arguments: Sequence[Argument], scope: Scope
     return typed.Call(at, result.type, instance, values, context, subject, about)
 
 
+def number_of_card(an: Analyser, part: Callee, card: Symbol, scope: Scope, at: Span) -> Expr:
+    """A table or definition that is named at `at` without its argument, as in `points in taken`."""
+    each = Argument(typed.Local(at, Type.CARD, card, implied=True))
+    return an.to(call(an, part, [each], scope, at), Type.NUMBER, scope)
+
+
 def instantiate(
     an: Analyser,
     part: Callee,

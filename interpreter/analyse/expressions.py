@@ -147,10 +147,7 @@ class Expressions(Analyser):
             isinstance(part, model.Definition) and part.parameters
         ):
             card = in_question(Type.CARD, at)
-            each = definitions.Argument(typed.Local(head.span, Type.CARD, card, implied=True))
-            amount = self.to(
-                definitions.call(self, part, [each], scope, head.span), Type.NUMBER, scope
-            )
+            amount = definitions.number_of_card(self, part, card, scope, head.span)
             cards = self.expecting(node.operand, scope, Type.CARDS)
             return typed.Summary(at, Type.NUMBER, "total", amount, card, cards, "in")
         left = self.meaning(head, scope)

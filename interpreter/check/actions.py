@@ -6,10 +6,10 @@ from functools import cache
 from ..core import algebra as al
 from ..core import tree
 from ..core.tree import Expr, Read, Rules, Statement
-from ..errors import listed
+from ..errors import counted, listed
 from ..machine.instructions import NONE
 from ..machine.layout import Type
-from . import bounds, cardflow, walk
+from . import bounds, cardflow, static
 from .bounds import Members
 from .extents import extend
 from .failures import Failure, Stuck, doubt, nobody
@@ -22,8 +22,8 @@ _DEAL_FEWER = "Deal fewer cards, or test first that it `is not empty`."
 class Actions(Flow):
     def __init__(self, rules: Rules, work: int) -> None:
         super().__init__(rules, work)
-        self._totals = walk.trick_totals(rules)
-        self._increment = cache(walk.increment)
+        self._totals = static.trick_totals(rules)
+        self._increment = cache(static.increment)
         self._only_if = cache(al.only_if)  # the same expression each time, to be remembered by
         self._tricks: list[tuple[Statement, list[Members], int | None]] = []  # and how each began
 
@@ -88,7 +88,7 @@ class Actions(Flow):
 
     def _location(self, cards: Expr, state: AbstractState) -> int | None:
         """The zone that is sure to hold some cards."""
-        holder = walk.container(cards) if cards.type in (Type.CARD, Type.CARDS) else None
+        holder = static.container(cards) if cards.type in (Type.CARD, Type.CARDS) else None
         if holder is None:
             return None
         owners = self.evaluator.result(holder.owner, state.cells)
@@ -100,7 +100,7 @@ class Actions(Flow):
 
     def _move(self, node: tree.Move, state: AbstractState) -> list[AbstractState]:
         after = []
-        holder = node.source or walk.container(node.cards)
+        holder = node.source or static.container(node.cards)
         for part, target in self._places(node.target, state):
             sources = self._places(node.source, part) if node.source else None
             parts = self.split(holder.owner, part) if holder and not sources else [part]
@@ -116,7 +116,7 @@ class Actions(Flow):
         self, node: tree.Move, state: AbstractState, source: int | None, target: int
     ) -> None:
         space, cards = self.space, members(self.result(node.cards, state).value)
-        kept = walk.left_behind(node.cards)
+        kept = static.left_behind(node.cards)
         spared = members(self.result(kept, state).value).most if kept else 0
         zones = space.zones if source is None else (source,)
         sources = (at for at in zones if members(state.cells[at]).may & cards.may)
@@ -130,7 +130,7 @@ class Actions(Flow):
         if source is not None and source != target and kept:
             must, may, fewest, most = members(state.cells[source])
             state.cells[source] = bounds.holding(must, may, fewest, min(most, spared))
-        if local := walk.whole_local(node.cards):
+        if local := static.whole_local(node.cards):
             state.locations[space.places[local][0]] = target
 
     def _note_move(self, node: Statement, cards: Members, sources: Iterable[int]) -> None:
@@ -193,7 +193,7 @@ class Actions(Flow):
             if rounds * hands > held.most:
                 amount = f"{held.most}" if held.fewest == held.most else f"at most {held.most}"
                 message = (
-                    f"This deals {rounds * hands} card{'s' * (rounds * hands != 1)}, "
+                    f"This deals {counted(rounds * hands, 'card')}, "
                     f"but `{source.variable.name}` holds {amount if held.most else 'none'}."
                 )
                 raise Stuck(Failure("out-of-cards", message, _DEAL_FEWER, node.span))

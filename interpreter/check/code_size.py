@@ -35,12 +35,12 @@ class CodeSize:
     def _of_statement(self, node: Statement) -> int:
         repeats = REPEATS_IN_A_QUESTION if isinstance(node, tree.Choose) else 1
         size = _PER_STATEMENT + repeats * sum(map(self.of, tree.worked_out(node)))
-        for offer in node.offers if isinstance(node, tree.Choose) else ():
+        offers = node.offers if isinstance(node, tree.Choose) else ()
+        for offer in offers:
             size += _PER_STATEMENT + len(offer.obligations) * (_PER_RULE + self.of(offer.when))
             size += _PER_COPY * self._copies * (offer.argument is Type.CARD)
-            assert isinstance(node, tree.Choose)
             moves = len(offer.numbers) or self._layout.sizes.get(offer.argument or Type.FLAG, 1)
-            alike = sum(_spelled(each.verb) == _spelled(offer.verb) for each in node.offers) - 1
+            alike = sum(_spelled(each.verb) == _spelled(offer.verb) for each in offers) - 1
             size += _PER_SHARED_MOVE * moves * alike
         inside = () if isinstance(node, tree.Do) else tree.inner(node)
         return size + sum(map(self.of_body, inside))

@@ -14,7 +14,7 @@ from . import bounds
 from .bounds import Bounds, Members
 from .evaluate import Sides, Values
 from .failures import Stuck
-from .state import PEOPLE, Cells, constant, join_cells, members, numbers
+from .state import PEOPLE, Cells, is_a_set, join_cells, members, numbers
 
 
 class Evaluator(Values):
@@ -41,25 +41,14 @@ class Evaluator(Values):
         return self._narrowed(cells, (test, bounds.YES)), self._narrowed(cells, (test, bounds.NO))
 
     def _split_cond(self, test: tree.Cond, cells: Cells) -> Sides:
-        sides = self._split(test.test, cells)
-        ways = [way for way in zip((test.yes, test.no), sides, strict=True) if way[1] is not None]
-        outcomes, problems = [], []
-        self._guards += len(ways) > 1
-        for branch, side in ways:
-            try:
-                outcomes.append(self._split(branch, side or cells))
-            except Stuck as stuck:
-                problems.append(stuck)
-        self._guards -= len(ways) > 1
-        if not outcomes:
-            raise problems[0]
+        outcomes = self._outcomes(self._split, self._ways(test, cells))
         return _joined(each[0] for each in outcomes), _joined(each[1] for each in outcomes)
 
     def _split_apply(self, test: tree.Apply, cells: Cells) -> Sides:
         one, other = test.operands
         if test.op is Op.HAS:
             return self._split_has(one, other, cells)
-        if isinstance(constant(one.type, 0), Members):
+        if is_a_set(one.type):
             same, different = self._split_sets(one, other, cells)
         elif one.type is Type.FLAG and al.is_const(other, 0):
             different, same = self._split(one, cells)

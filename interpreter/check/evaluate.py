@@ -1,11 +1,12 @@
 """Work an expression out over bounds."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import reduce
 from operator import itemgetter
-from typing import Any
+from typing import Any, TypeVar
 
 from ..core import algebra as al
 from ..core import tree
@@ -13,11 +14,11 @@ from ..core.tree import Const, Expr, Read, Variable
 from ..errors import Span
 from ..machine.instructions import NONE, UNSET, Op
 from ..machine.layout import Type
-from . import bounds, walk
+from . import bounds, static
 from .bounds import Bounds, Members, Numbers
 from .extents import Extents, extend
 from .failures import Doubt, Exhausted, Failure, Stuck, doubt, nobody, table_gap
-from .state import PEOPLE, Cells, StateSpace, constant, members, numbers
+from .state import PEOPLE, Cells, StateSpace, constant, is_a_set, members, numbers
 
 _SET_ALGEBRA: dict[Op, Callable[[Members, Members], Members]] = {
     Op.COMMON: bounds.common,
@@ -25,6 +26,7 @@ _SET_ALGEBRA: dict[Op, Callable[[Members, Members], Members]] = {
     Op.WITHOUT: bounds.without,
 }
 _MOST_ITEMS = 16  # of a set that a fold follows item by item
+OutcomeT = TypeVar("OutcomeT")
 FoldStep = Callable[[Numbers, Bounds], Bounds]
 Sides = tuple[Cells | None, Cells | None]  # where a test holds, and where it does not
 # A table's rows that may match, the keys that none does, and whether any key may find none.
@@ -52,7 +54,7 @@ class Result:
     learnt: tuple[Cells | None, ...] = ()
 
 
-class Values:
+class Values(ABC):
     """All but tests, which `conditions.Evaluator` adds."""
 
     def __init__(self, space: StateSpace, work: int) -> None:
@@ -156,12 +158,11 @@ class Values:
                 if len(indices) > len(expr.entries):  # a position of which nothing is known
                     indices = frozenset(range(NONE, len(expr.entries) - 1))
                 entries = {expr.entries[at + 1] for at in indices}
-                if isinstance(constant(expr.type, 0), Members):
+                if is_a_set(expr.type):
                     return reduce(bounds.join, (constant(expr.type, each) for each in entries))
                 return bounds.among(entries)
             case tree.Cond():
-                sides = zip((expr.yes, expr.no), self._split(expr.test, cells), strict=True)
-                return self._any([(branch, side) for branch, side in sides if side is not None])
+                return self._any(self._ways(expr, cells))
             case tree.Given():
                 return self._given(expr, cells)
             case tree.Tallied():
@@ -183,7 +184,7 @@ class Values:
         """Its statements are not followed. Each piece that can fault is tried by itself, with
         nothing known of the locals, so whatever it finds is a doubt and never a failure."""
         consulted = len(self._result.consulted)
-        for piece in walk.fallible(compute):
+        for piece in static.fallible(compute):
             if isinstance(piece, tree.Fail):
                 if piece.trouble.code != "limit":  # the length of a search is in doubt anyway
                     self._result.doubts.add(doubt(piece.trouble.code, piece.trouble.span))
@@ -215,18 +216,28 @@ class Values:
         return members(self._value(expr, cells))
 
     def _any(self, ways: list[tuple[Expr, Cells]]) -> Bounds:
-        """One of these is worked out. It is stuck only if all are."""
-        values, problems = [], []
+        return reduce(bounds.join, self._outcomes(self._value, ways))
+
+    def _outcomes(
+        self, work_out: Callable[[Expr, Cells], OutcomeT], ways: list[tuple[Expr, Cells]]
+    ) -> list[OutcomeT]:
+        """Play takes one of these ways. It is stuck only if all are."""
+        outcomes, problems = [], []
         self._guards += len(ways) > 1
         for expr, cells in ways:
             try:
-                values.append(self._value(expr, cells))
+                outcomes.append(work_out(expr, cells))
             except Stuck as stuck:
                 problems.append(stuck)
         self._guards -= len(ways) > 1
-        if not values:
+        if not outcomes:
             raise problems[0]
-        return reduce(bounds.join, values)
+        return outcomes
+
+    def _ways(self, cond: tree.Cond, cells: Cells) -> list[tuple[Expr, Cells]]:
+        """Each branch that can be taken, with the cells where it is."""
+        sides = zip((cond.yes, cond.no), self._split(cond.test, cells), strict=True)
+        return [(branch, side) for branch, side in sides if side is not None]
 
     def _cells_of(self, read: Read, cells: Cells) -> list[int]:
         owners, place = self._numbers(read.owner, cells), self._places[read.variable]
@@ -298,7 +309,7 @@ class Values:
         if expr not in self._read_by:
             seeks = any(
                 isinstance(each, tree.Apply) and each.op is Op.FIRST and each.type in PEOPLE
-                for each in walk.nodes(expr)
+                for each in static.nodes(expr)
             )
             zones = {self.space.variables[at] for at in self.space.zones if seeks}
             self._read_by[expr] = list(expr.reads | zones)
@@ -367,11 +378,11 @@ class Values:
             extend(self.extents.folded, fold, *bounds.ends(numbers(result)))
         return result
 
-    def _split(self, test: Expr, cells: Cells) -> Sides:
-        raise NotImplementedError
+    @abstractmethod
+    def _split(self, test: Expr, cells: Cells) -> Sides: ...
 
-    def _is_held_by_somebody(self, people: Expr, cells: Cells) -> bool:
-        raise NotImplementedError
+    @abstractmethod
+    def _is_held_by_somebody(self, people: Expr, cells: Cells) -> bool: ...
 
 
 def _item_by_item(items: Members, start: Bounds, step: FoldStep) -> Bounds:

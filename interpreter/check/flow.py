@@ -8,6 +8,7 @@ Every real game stays within the states found, so what none of them allows canno
 failure is certain when a sure state leads to it and nowhere else.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from ..core import tree
 from ..core.tree import Body, Expr, Rules, Statement
 from ..machine.instructions import NONE
 from ..machine.layout import Type
-from . import bounds, walk
+from . import bounds, static
 from .conditions import Evaluator
 from .evaluate import Result
 from .extents import UNBOUNDED, extend
@@ -36,7 +37,7 @@ class Mark(NamedTuple):
     failures: int
 
 
-class Flow:
+class Flow(ABC):
     def __init__(self, rules: Rules, work: int) -> None:
         self.rules = rules
         self.space = StateSpace(rules)
@@ -66,9 +67,9 @@ class Flow:
                 if isinstance(each, tree.Assign) and each.target.variable in parameters:
                     self._declared[each] = [self.space.places[each.target.variable][0]]
 
+    @abstractmethod
     def act(self, statement: Statement, state: AbstractState) -> list[AbstractState]:
         """Carry out a statement that is no matter of order. It may change `state`."""
-        raise NotImplementedError
 
     def body(self, body: Body, states: list[AbstractState]) -> list[AbstractState]:
         mark, local = self.mark(states), list[int]()
@@ -309,7 +310,7 @@ class Flow:
         """The state in which turns stop, once for each reason: whose hand is empty, say."""
         passing_on = loop.body[-1]
         assert isinstance(passing_on, tree.Assign)
-        stopped = [] if (reasons := walk.reasons_to_stop(loop.test)) else [state]
+        stopped = [] if (reasons := static.reasons_to_stop(loop.test)) else [state]
         for reason in reasons:
             with self.failing():
                 stopped += self.sides(reason, state.fork(sure=False))[0]
@@ -323,10 +324,8 @@ class Flow:
             known[loop] = join_cells(known.get(loop, each.cells), each.cells)
 
     def _uses_cards_up(self, before: list[list[bounds.Bounds]], after: list[AbstractState]) -> bool:
-        unplayed = [at for at in self.space.zones if self.space.variables[at].role != "taken"]
-
         def most(cells: list[bounds.Bounds]) -> int:
-            return sum(members(cells[at]).most for at in unplayed)
+            return sum(members(cells[at]).most for at in self.space.unplayed)
 
         hands = self.space.places[self.rules.built_in["hand"]]
         sizes = (members(each.cells[at]) for each in after for at in hands)

@@ -13,7 +13,7 @@ from ..core import tree
 from ..core.tree import Expr, Rules, Variable
 from ..machine.instructions import UNSET, Op
 from ..machine.layout import Type
-from . import walk
+from . import static
 from .extents import UNBOUNDED, Extents
 
 
@@ -36,7 +36,7 @@ def overflowing(
 ) -> Iterator[tree.Apply]:
     """The arithmetic that neither the bounds nor this reckoning keep within the largest number."""
     growth = _Growth(extents)
-    for variable, assigns in walk.assignments(rules).items():
+    for variable, assigns in static.assignments(rules).items():
         runs = runs_in_deal if variable.kind == "value" and not variable.kept else runs_in_match
         growth.changes[variable] = [(each.value, runs[each]) for each in assigns if runs[each]]
     for statement in tree.statements(rules.body):
@@ -44,7 +44,7 @@ def overflowing(
             last = tree.Const(Type.NUMBER, len(statement.following))
             growth.changes.setdefault(statement.item, []).append((last, 1))
     worked_out = (expr for each in tree.statements(rules.body) for expr in tree.worked_out(each))
-    for expr in walk.nodes(*worked_out):
+    for expr in static.nodes(*worked_out):
         if isinstance(expr, tree.Fold):
             changes = growth.changes.setdefault(expr.result, [])
             changes += (expr.start, 1), (expr.step, rounds(expr))

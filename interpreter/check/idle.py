@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from ..core import tree
 from ..core.tree import Rules
-from ..errors import Diagnostic, Span
+from ..errors import Diagnostic, Span, counted
 from ..link.linker import RuleBook
 from ..machine.program import Tally
 from ..syntax import model
-from . import walk
+from . import static
 from .facts import Facts
 from .obligations import idle_rules
 
@@ -43,8 +43,8 @@ class Usage:
     def add(self, rules: Rules, facts: Facts) -> None:
         self.used |= rules.used
         self.built_in |= {each.span for each in rules.built_in.values()}
-        self.read |= {each.span for each in walk.read_in(rules.body)}
-        self.changed |= {each.span for each in walk.assignments(rules)}
+        self.read |= {each.span for each in static.read_in(rules.body)}
+        self.changed |= {each.span for each in static.assignments(rules)}
         for each in tree.statements(rules.body):
             self.present.add(each.span)
             if each in facts.reached or not facts.complete:
@@ -117,7 +117,7 @@ class Usage:
         return found
 
     def never_fired(self, fired: dict[Tally, int], games: int) -> Iterator[Diagnostic]:
-        played = f"{games:,} game{'s' * (games != 1)}"
+        played = counted(games, "game")
         for tally, count in fired.items():
             span = tally.span
             told = self.clashes.get(span) or (

@@ -14,8 +14,8 @@ from ..native.policy import Policy, choose, played
 from .report import Findings
 from .rigging import rigged_deals
 from .sampling import Played, Sample
+from .static import endings
 from .survey import can_still_end
-from .walk import endings
 
 _NATIVE_WORK = 4_000_000
 _LEAST_NATIVE_WORK = 400_000

@@ -7,7 +7,7 @@ from ..core import tree
 from ..core.tree import Rules, Variable
 from ..machine.instructions import UNSET
 from ..machine.layout import MEMBER_OF, SET_OF, Type, blank
-from . import bounds, walk
+from . import bounds, static
 from .bounds import Bounds, Members
 
 PEOPLE = (Type.PLAYER, Type.SIDE, Type.HAND, Type.PLAYERS, Type.SIDES, Type.HANDS)
@@ -28,8 +28,12 @@ class AbstractState:
         return AbstractState(self.cells[:], dict(self.locations), sure)
 
 
+def is_a_set(type: Type) -> bool:
+    return type in MEMBER_OF or type is Type.EMPTY
+
+
 def constant(type: Type, value: int) -> Bounds:
-    return bounds.exactly(value) if type in MEMBER_OF or type is Type.EMPTY else bounds.just(value)
+    return bounds.exactly(value) if is_a_set(type) else bounds.just(value)
 
 
 def join_cells(one: Cells, other: Cells) -> Cells:
@@ -51,7 +55,7 @@ class StateSpace:
         self.layout = rules.layout
         self.places: dict[Variable, range] = {}
         self.variables: list[Variable] = []
-        self._changes = walk.assignments(rules)
+        self._changes = static.assignments(rules)
         lasting = dict.fromkeys([*rules.variables, *rules.built_in.values()])
         for variable in lasting:
             self._add(variable)
@@ -65,11 +69,11 @@ class StateSpace:
             return [at for at, each in enumerate(self.variables) if wanted(at, each)]
 
         self.zones = cells(lambda _, each: each.kind == "zone")
-        self._piles = cells(lambda _, each: each.kind == "zone" and each.role != "taken")
+        self.unplayed = cells(lambda _, each: each.kind == "zone" and each.role != "taken")
         self._hands = self.places[rules.built_in["hand"]]
         self._people = cells(lambda at, each: at >= self.first_local and each.type in PEOPLE)
         # Telling apart all that can be set card by card would multiply the work for little gain.
-        in_tricks = [walk.changed_in(body, rules) for body in walk.run_for_each_card(rules)]
+        in_tricks = [static.changed_in(body, rules) for body in static.run_for_each_card(rules)]
         watched = set(filter(_faults_when_blank, rules.variables)).difference(*in_tricks)
         self._blanks = [
             (at, bounds.just(self.variables[at].initial))
@@ -132,7 +136,7 @@ class StateSpace:
             yield from (self._by_empty, self.at_loop_head)
         else:
             yield self._by_sizes
-        yield from (self.by_people, lambda _: 0)
+        yield from (self._by_people, lambda _: 0)
 
     def _is_uneven(self, states: list[AbstractState]) -> bool:
         """Whether the sizes of the hands are already uncertain, so that little is left to lose."""
@@ -140,23 +144,24 @@ class StateSpace:
         return any(each.fewest != each.most for each in sizes)
 
     def at_loop_head(self, state: AbstractState) -> Hashable:
-        unset = [state.cells[at] == nothing for at, nothing in self._blanks]
-        return self.by_people(state), *unset
+        return self._by_people(state), *self._unset(state)
 
-    def by_people(self, state: AbstractState) -> Hashable:
+    def _unset(self, state: AbstractState) -> list[bool]:
+        return [state.cells[at] == nothing for at, nothing in self._blanks]
+
+    def _by_people(self, state: AbstractState) -> Hashable:
         return tuple([state.cells[at] for at in self._people])
 
     def _by_sizes(self, state: AbstractState) -> Hashable:
-        sizes = [members(state.cells[at])[2:] for at in self._piles]
-        return self.by_people(state), *sizes
+        sizes = [members(state.cells[at])[2:] for at in self.unplayed]
+        return self._by_people(state), *sizes
 
     def _by_empty(self, state: AbstractState) -> Hashable:
         empty = [not members(state.cells[at]).most for at in self._hands]
         return self.at_loop_head(state), *empty
 
     def _by_what_is_set(self, state: AbstractState) -> Hashable:
-        unset = [state.cells[at] == nothing for at, nothing in self._blanks]
-        return self._by_sizes(state), *unset
+        return self._by_sizes(state), *self._unset(state)
 
     def widen(self, old: AbstractState, new: AbstractState) -> AbstractState:
         both = join(old, new)

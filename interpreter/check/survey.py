@@ -7,7 +7,7 @@ from dataclasses import replace
 from ..core import tree
 from ..core.tree import Rules, Statement, Variable
 from ..machine.layout import Type
-from . import bounds, walk
+from . import bounds, static
 from .actions import Actions
 from .conditions import Evaluator
 from .extents import Interval
@@ -73,16 +73,16 @@ def _cycle_of_cards(played: tree.Block, rules: Rules) -> int:
     """The length of the cycle, where cards go by the deal's number: left, right, across."""
     deal = rules.built_in["deal"]
     moves = tuple(each for each in tree.statements(played.body) if isinstance(each, tree.Move))
-    period = walk.period(played.body, deal) if deal in walk.read_in(moves) else None
+    period = static.period(played.body, deal) if deal in static.read_in(moves) else None
     return period if period and period <= _FIRST_DEALS else 1
 
 
 class _Match(Actions):
     def __init__(self, rules: Rules, work: int) -> None:
         super().__init__(rules, work)
-        self._opening, loop = rules.body[:-1], walk.match_loop(rules)
+        self._opening, loop = rules.body[:-1], static.match_loop(rules)
         self.last_deal: int | None = None
-        tests = (each for each in walk.endings(rules) if isinstance(each, tree.If))
+        tests = (each for each in static.endings(rules) if isinstance(each, tree.If))
         self._endings = [each.test for each in tests]
         self.has_counter = any(
             each.kind == "value" and each.kept and each.per == "table" and each.type is Type.NUMBER
@@ -94,7 +94,7 @@ class _Match(Actions):
         played = next(each for each in loop.body if isinstance(each, tree.Block))
         self._phases = set(played.body)
         self._cycle = played, _cycle_of_cards(played, rules)
-        self._numbered = rules.built_in["deal"] in walk.read_in(played.body)
+        self._numbered = rules.built_in["deal"] in static.read_in(played.body)
         self._number = self.space.places[rules.built_in["deal"]][0]
         self._dealer = self.space.places[rules.built_in["dealer"]][0]
         variables = enumerate(self.space.variables)
@@ -112,7 +112,7 @@ class _Match(Actions):
             list(map(self.space.anything, self.space.variables)),
         )
         tests = [each for each in self._endings if deal in each.reads]
-        named = (each for each in walk.nodes(*tests) if isinstance(each, tree.Const))
+        named = (each for each in static.nodes(*tests) if isinstance(each, tree.Const))
         near = {each.value + step for each in named if each.type is Type.NUMBER for step in (0, 1)}
         evaluator = Evaluator(self.space, _WORK_ON_ENDINGS)
         for number in sorted({*range(1, _DEALS_TRIED), *near} if tests else ()):
@@ -125,7 +125,7 @@ class _Match(Actions):
     def conclude(self, deals: float) -> None:
         """Every game has been covered, and none has more deals than this."""
         most = min(deals, self.last_deal or deals)
-        self.extents.rounds[walk.match_loop(self.rules)] = Interval(1, most)
+        self.extents.rounds[static.match_loop(self.rules)] = Interval(1, most)
         self.facts.doubts.update(
             length_doubts(self.rules, self.space, self.extents, self.facts.reached)
         )
@@ -164,7 +164,7 @@ class _Match(Actions):
             for at in self.space.places[self.rules.built_in["score"]]:
                 self.facts.scores = numbers(bounds.join(self.facts.scores, state.cells[at]))
         self.goes_on |= bool(states)
-        self.goes_round(walk.match_loop(self.rules), states)
+        self.goes_round(static.match_loop(self.rules), states)
         if len(numbers_before) == 1 and (before := bounds.only(numbers(numbers_before[0]))):
             for span, failure in list(self.facts.failures.items())[known:]:
                 message = f"In deal {before + 1}: {failure.message}"
@@ -195,7 +195,7 @@ class _Match(Actions):
         if after or escapes != self.escapes or not failed:
             return after
         self.facts.reached.update(tree.statements((statement,)))
-        for variable in walk.changed_in((statement,), self.rules):
+        for variable in static.changed_in((statement,), self.rules):
             for at in self.space.places[variable]:
                 if at < self.space.first_local:
                     before.cells[at] = self.space.anything(variable)

@@ -10,7 +10,7 @@ from ..link.linker import RuleBook
 from ..machine.instructions import NONE, Op, members
 from ..machine.layout import SET_OF, Layout, Type
 from ..syntax import model
-from . import bounds, walk
+from . import bounds, static
 from .evaluate import Consulted
 from .facts import Facts
 from .failures import table_gap
@@ -45,11 +45,11 @@ def _is_a_count(rules: Rules, key: Expr) -> bool:
     """Whether a number counts one player's cards or tricks, so that its bounds are tight."""
     match key:
         case tree.Read(variable=variable) if variable.kind == "local":
-            changes = walk.assignments(rules).get(variable, [])
+            changes = static.assignments(rules).get(variable, [])
             once = len(changes) == 1 and variable not in changes[0].value.reads
             return once and _is_a_count(rules, changes[0].value)
         case tree.Read(variable=variable):
-            return variable.role == "tricks" or variable in walk.trick_totals(rules)
+            return variable.role == "tricks" or variable in static.trick_totals(rules)
         case tree.Apply(op=Op.COUNT, operands=(tree.Apply(op=Op.COMMON, operands=parts),)):
             return any(isinstance(each, tree.Const) for each in parts) and any(
                 map(al.zone_read, parts)

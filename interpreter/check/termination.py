@@ -15,7 +15,7 @@ from .. import limits
 from ..core import tree
 from ..core.tree import Body, Expr, Rules, Statement, Variable
 from ..machine.layout import MEMBER_OF, Type
-from . import bounds, code_size, walk
+from . import bounds, code_size, static
 from .extents import Extents, Interval, Loop
 from .failures import Doubt, doubt
 from .growth import overflowing
@@ -36,12 +36,12 @@ Costs = Counter[str | tree.Assign]  # steps, decisions, and runs of each assignm
 def length_doubts(
     rules: Rules, space: StateSpace, extents: Extents, reached: Collection[Statement]
 ) -> Iterator[Doubt]:
-    match = walk.match_loop(rules)
+    match = static.match_loop(rules)
     reached = {*reached, match}
     length = Length(rules, space, extents, reached)
     loops = (each for each in tree.statements(rules.body) if isinstance(each, tree.While))
     if unbounded := [each for each in loops if each in reached and length.rounds(each) == math.inf]:
-        ending = next(iter(walk.endings(rules)), match)
+        ending = next(iter(static.endings(rules)), match)
         for loop in unbounded:
             if loop is match:
                 yield Doubt("never-ends", ending.span, _UNCOUNTED)
@@ -51,7 +51,7 @@ def length_doubts(
     worked_out = (
         x for each in tree.statements(rules.body) if each in reached for x in tree.worked_out(each)
     )
-    if search := next((x for x in walk.nodes(*worked_out) if isinstance(x, tree.Compute)), None):
+    if search := next((x for x in static.nodes(*worked_out) if isinstance(x, tree.Compute)), None):
         yield Doubt("limit", search.span, _SEARCHES)
         return
     costs = length.of(rules.body)

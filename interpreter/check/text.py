@@ -8,7 +8,7 @@ from ..core.tree import Rules
 from ..errors import Diagnostic
 from ..link.linker import RuleBook
 from ..syntax import model
-from . import bounds, one_sided, tables, walk
+from . import bounds, one_sided, static, tables
 from .facts import Facts
 
 
@@ -27,8 +27,8 @@ def _idle_loops(rules: Rules, facts: Facts) -> Iterator[Diagnostic]:
         if not (isinstance(loop, tree.While) and loop.kind in ("repeat", "turns")):
             continue
         entered = loop in facts.reached and (not loop.body or loop.body[0] in facts.reached)
-        changed = walk.changed_in(loop.body, rules) & loop.test.reads
-        if entered and not changed and not walk.can_leave(loop.body):
+        changed = static.changed_in(loop.body, rules) & loop.test.reads
+        if entered and not changed and not static.can_leave(loop.body):
             names = sorted({f"`{each.name}`" for each in loop.test.reads})
             yield loop.span.diagnostic(
                 "endless-loop",
@@ -39,7 +39,7 @@ def _idle_loops(rules: Rules, facts: Facts) -> Iterator[Diagnostic]:
 
 def _no_end(book: RuleBook, rules: Rules, facts: Facts) -> Iterator[Diagnostic]:
     written = book.all(model.Ending)
-    if not walk.endings(rules):
+    if not static.endings(rules):
         message = "No `end` can apply, so" if written else "There is no `end`, so"
         yield (written[0].span if written else book.start).diagnostic(
             "no-end",
@@ -47,7 +47,7 @@ def _no_end(book: RuleBook, rules: Rules, facts: Facts) -> Iterator[Diagnostic]:
             "Add a line such as `end target when highest of score >= 100`.",
         )
     elif facts.endless:
-        first = walk.endings(rules)[0]
+        first = static.endings(rules)[0]
         remedy = "Change the condition, or the rules that should bring it about."
         if isinstance(first, tree.If) and rules.built_in["score"] in first.test.reads:
             remedy = f"{_reach(facts.scores)}Change the target, or the scoring."
@@ -65,12 +65,12 @@ def _reach(scores: bounds.Numbers) -> str:
 
 
 def _no_winner(book: RuleBook, rules: Rules) -> Iterator[Diagnostic]:
-    changed = walk.assignments(rules)
+    changed = static.assignments(rules)
     scored = any(
         not al.is_const(each.value, 0) for each in changed.get(rules.built_in["score"], ())
     )
-    if rules.layout.sides > 1 and walk.endings(rules) and not scored and not rules.names_winners:
-        yield walk.endings(rules)[0].span.diagnostic(
+    if rules.layout.sides > 1 and static.endings(rules) and not scored and not rules.names_winners:
+        yield static.endings(rules)[0].span.diagnostic(
             "no-winner",
             "Nothing ever scores and no ending names a winner, so every match is a draw.",
             "Add to `score` in a phase, or end with `won by` and a player.",

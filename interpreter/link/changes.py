@@ -6,7 +6,7 @@ from typing import TypeGuard
 from ..errors import Span, did_you_mean, listed
 from ..syntax import model
 from . import questions
-from .parts import Homes, Parts, rewritten
+from .parts import Parts, Registry, rewritten
 
 _SINGLE_KINDS = (
     *("players", "sides", "direction", "first dealer", "next dealer"),
@@ -19,26 +19,26 @@ NAMED_KINDS = (
 KINDS = (*_SINGLE_KINDS, *NAMED_KINDS)
 
 
-def apply_change(entry: model.Node, homes: Homes) -> None:
+def apply_change(entry: model.Node, registry: Registry) -> None:
     """Let one entry of a file change the parts gathered so far."""
-    parts, libraries = homes.parts, list(homes.libraries.values())
+    parts, libraries = registry.parts, list(registry.libraries.values())
     questions.refuse_inner_phases(entry)
     match entry:
         case model.AddOffer():
-            questions.add_offer(entry, homes)
+            questions.add_offer(entry, registry)
         case model.ReplaceOffer():
-            questions.replace_offer(entry, homes)
+            questions.replace_offer(entry, registry)
         case model.Remove(kind=model.Name(text="offer"), name=model.Name() as verb):
-            questions.remove_offer(verb, entry.phase, homes)
+            questions.remove_offer(verb, entry.phase, registry)
         case model.Remove(phase=model.Name() as phase):
             if entry.kind.text != "rule" or entry.name is None:
                 message = "Only an offer or a rule can be removed from one phase."
                 raise phase.span.error("misplaced", message, f"Take off `in {phase.text}`.")
-            questions.remove_rule(entry.name, phase, homes)
+            questions.remove_rule(entry.name, phase, registry)
         case model.Rule(phase=model.Name() as phase) | model.Obey(phase=model.Name() as phase):
-            questions.add_rule(entry, phase, homes)
+            questions.add_rule(entry, phase, registry)
         case model.Replace(part=model.Rule() | model.Obey() as rule) if rule.phase:
-            questions.replace_rule(rule, rule.phase, homes)
+            questions.replace_rule(rule, rule.phase, registry)
         case model.Replace(part=part):
             _replace(part, parts, libraries)
         case model.Remove():
@@ -88,9 +88,9 @@ def _replace(part: model.Part, parts: Parts, libraries: list[Parts]) -> None:
         return
     if key[0] == "rule" and _edit_rules(parts, key, lambda _: (part,)):
         return
-    for home in (parts, *libraries):
-        if key in home:
-            home[key] = _with_choices_kept(part, home[key])
+    for scope in (parts, *libraries):
+        if key in scope:
+            scope[key] = _with_choices_kept(part, scope[key])
             return
     raise _unknown(key, _name_span(part), [parts, *libraries], "replace")
 
@@ -106,8 +106,8 @@ def _with_choices_kept(new: model.Part, old: model.Part) -> model.Part:
 def _remove(key: model.Key, at: Span, parts: Parts, libraries: list[Parts]) -> None:
     if key[0] == "rule" and _edit_rules(parts, key, lambda _: ()):
         return
-    for home in (parts, *libraries):
-        if home.pop(key, None):
+    for scope in (parts, *libraries):
+        if scope.pop(key, None):
             return
     raise _unknown(key, at, [parts, *libraries], "remove")
 
@@ -124,7 +124,7 @@ def _reorder(entry: model.Reorder, parts: Parts) -> None:
     _put_elsewhere(part, entry.place, parts)
 
 
-def _put_elsewhere(part: model.PlacedPart, place: model.Place, parts: Parts) -> None:
+def _put_elsewhere(part: model.PlacedPart, place: model.Placement, parts: Parts) -> None:
     if place.anchor.text == part.name.text:
         message = f"This puts `{part.name.text}` {place.side} itself."
         raise place.span.error("misplaced", message, f"Name another {part.kind}.")
@@ -132,7 +132,7 @@ def _put_elsewhere(part: model.PlacedPart, place: model.Place, parts: Parts) -> 
     _insert(part, place, parts)
 
 
-def _insert(part: model.PlacedPart, place: model.Place, parts: Parts) -> None:
+def _insert(part: model.PlacedPart, place: model.Placement, parts: Parts) -> None:
     anchor = (part.key[0], place.anchor.text)
     part = part.model_copy(update={"place": None})
 
@@ -168,8 +168,8 @@ def _is(node: model.Node, key: model.Key) -> TypeGuard[model.Part]:
     return isinstance(node, model.Part) and node.key == key
 
 
-def _nested(homes: Iterable[Parts]) -> list[model.Part]:
-    tops = [part for parts in homes for part in parts.values()]
+def _nested(scopes: Iterable[Parts]) -> list[model.Part]:
+    tops = [part for parts in scopes for part in parts.values()]
     return [node for part in tops for node in part.walk() if isinstance(node, model.Part)]
 
 
@@ -198,8 +198,8 @@ def _describe(key: model.Key) -> str:
     return f"{key[0]} `{key[1]}`"
 
 
-def _unknown(key: model.Key, at: Span, homes: list[Parts], action: str) -> Exception:
-    names = sorted({part.key[1] for part in _nested(homes) if part.key[0] == key[0]})
+def _unknown(key: model.Key, at: Span, scopes: list[Parts], action: str) -> Exception:
+    names = sorted({part.key[1] for part in _nested(scopes) if part.key[0] == key[0]})
     if not key[1]:
         message, remedy = f"There is no `{key[0]}` to {action}.", "Declare it without `replace`."
     else:

@@ -13,7 +13,7 @@ from ..syntax import model
 from ..syntax.parser import parse_partially
 from .changes import apply_change
 from .files import Bundle, Files, Role, link_name
-from .parts import Homes, Parts
+from .parts import Parts, Registry
 
 PartT = TypeVar("PartT", bound=model.Part)
 
@@ -47,7 +47,7 @@ class RuleBook:
 
     def find(self, key: model.Key, seen_from: Source | None = None) -> model.Part | None:
         """A library sees its own parts first, so an author's names never disturb it."""
-        return Homes(self.parts, self.libraries).find(key, seen_from)
+        return Registry(self.parts, self.libraries).find(key, seen_from)
 
     def all(self, kind: type[PartT]) -> list[PartT]:
         """The parts of one class, in order, the libraries' first."""
@@ -55,8 +55,8 @@ class RuleBook:
 
     def with_hidden(self, kind: type[PartT]) -> list[PartT]:
         """Also those whose names are taken, which their own library may still mention."""
-        homes = (*self.libraries.values(), self.parts)
-        return [part for parts in homes for part in parts.values() if isinstance(part, kind)]
+        scopes = (*self.libraries.values(), self.parts)
+        return [part for parts in scopes for part in parts.values() if isinstance(part, kind)]
 
     def one(self, kind: type[PartT]) -> PartT | None:
         return next(iter(self.all(kind)), None)
@@ -149,7 +149,7 @@ class _Linker:
         problems: list[Diagnostic] = []
         for entry in entries:
             try:
-                apply_change(entry, Homes(parts, libraries))
+                apply_change(entry, Registry(parts, libraries))
             except RuleError as error:
                 problems += error.diagnostics
         self.report(problems)

@@ -14,7 +14,7 @@ Edit = Callable[[model.Node], tuple[model.Node, ...] | None]
 
 
 @dataclass(frozen=True)
-class Homes:
+class Registry:
     """A game's own parts, and those of each library."""
 
     parts: Parts

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from ..errors import RuleError, did_you_mean, listed
 from ..syntax import model
-from .parts import Homes, rewritten
+from .parts import Registry, rewritten
 
 Lines = tuple[model.Node, ...]
 RuleLine = model.Rule | model.Obey
@@ -43,7 +43,7 @@ class _Question:
         return [line.name.text for line in self.lines if isinstance(line, RuleLine)]
 
 
-def add_offer(entry: model.AddOffer, homes: Homes) -> None:
+def add_offer(entry: model.AddOffer, registry: Registry) -> None:
     verb = entry.offer.verb
     if entry.question is None:
         raise verb.span.error(
@@ -52,28 +52,20 @@ def add_offer(entry: model.AddOffer, homes: Homes) -> None:
             f"Name the phase, as in `offer in play to {verb.text}`.",
         )
     phase, place = entry.question.phase, entry.question.place
-    found = _questions(homes, phase)
+    found = _questions(registry, phase)
     if place:
         found = _offering(place.anchor, found, phase)
     if not found:
         message = f"Nobody is asked anything in `{phase.text}`."
         raise phase.span.error("unknown-name", message, "Replace the phase, or add one that asks.")
     _only_one(found, verb, phase)
-
-    def edit(lines: Lines) -> Lines:
-        if place is None:
-            return (*lines, entry.offer)
-        at = next(at for at, line in enumerate(lines) if _is_offer(line, place.anchor))
-        at += place.side == "after"
-        return (*lines[:at], entry.offer, *lines[at:])
-
-    _change(homes, found, phase, edit)
+    _change(registry, found, phase, lambda lines: _added(lines, entry.offer, place, _is_offer))
 
 
-def replace_offer(entry: model.ReplaceOffer, homes: Homes) -> None:
+def replace_offer(entry: model.ReplaceOffer, registry: Registry) -> None:
     verb = entry.offer.verb
     phase, place = (entry.question.phase, entry.question.place) if entry.question else (None, None)
-    found = _questions(homes, phase)
+    found = _questions(registry, phase)
     if place:
         found = _offering(place.anchor, found, phase)
     found = _offering(verb, found, phase)
@@ -88,30 +80,32 @@ def replace_offer(entry: model.ReplaceOffer, homes: Homes) -> None:
             *(line.span.place("One is here.") for line in (old, *others)),
         )
     _change(
-        homes,
+        registry,
         found,
         phase,
-        lambda lines: _put(lines, lambda line: _is_offer(line, verb), entry.offer),
+        lambda lines: _replaced(lines, lambda line: _is_offer(line, verb), entry.offer),
     )
 
 
-def remove_offer(verb: model.Name, phase: model.Name | None, homes: Homes) -> None:
-    found = _offering(verb, _questions(homes, phase), phase)
+def remove_offer(verb: model.Name, phase: model.Name | None, registry: Registry) -> None:
+    found = _offering(verb, _questions(registry, phase), phase)
     _in_one_phase(found, verb, phase, f"remove offer {verb.text} in PHASE")
 
     def goes(line: model.Node) -> bool:
         # In a trick, rules about `play` are about the cards, which are still played.
-        rule = _declaration(line, homes) if isinstance(line, RuleLine) else None
+        rule = _declaration(line, registry) if isinstance(line, RuleLine) else None
         is_about_it = rule is not None and rule.verb.text == verb.text
         in_trick = verb.text == "play" and any(isinstance(q.node, model.Tricks) for q in found)
         return _is_offer(line, verb) or (is_about_it and not in_trick)
 
-    _change(homes, found, phase, lambda lines: _put(lines, goes))
+    _change(registry, found, phase, lambda lines: _replaced(lines, goes))
 
 
-def add_rule(line: RuleLine, phase: model.Name, homes: Homes) -> None:
-    found, place = _questions(homes, phase), line.place
-    found = _obeying(place.anchor, found, phase) if place else _choosing(line, found, phase, homes)
+def add_rule(line: RuleLine, phase: model.Name, registry: Registry) -> None:
+    found, place = _questions(registry, phase), line.place
+    found = (
+        _obeying(place.anchor, found, phase) if place else _choosing(line, found, phase, registry)
+    )
     for question in found:
         for earlier in question.lines:
             if _is_rule(earlier, line.name):
@@ -122,30 +116,29 @@ def add_rule(line: RuleLine, phase: model.Name, homes: Homes) -> None:
                     earlier.span.place("It applies here."),
                 )
     new = line.model_copy(update={"place": None, "phase": None})
-
-    def edit(lines: Lines) -> Lines:
-        if place is None:
-            return (*lines, new)
-        at = next(at for at, old in enumerate(lines) if _is_rule(old, place.anchor))
-        at += place.side == "after"
-        return (*lines[:at], new, *lines[at:])
-
-    _change(homes, found, phase, edit)
+    _change(registry, found, phase, lambda lines: _added(lines, new, place, _is_rule))
 
 
-def replace_rule(line: RuleLine, phase: model.Name, homes: Homes) -> None:
+def replace_rule(line: RuleLine, phase: model.Name, registry: Registry) -> None:
     if line.place:
-        remove_rule(line.name, phase, homes)
-        add_rule(line, phase, homes)
+        remove_rule(line.name, phase, registry)
+        add_rule(line, phase, registry)
         return
-    found = _obeying(line.name, _questions(homes, phase), phase)
+    found = _obeying(line.name, _questions(registry, phase), phase)
     new = line.model_copy(update={"phase": None})
-    _change(homes, found, phase, lambda lines: _put(lines, lambda x: _is_rule(x, line.name), new))
+    _change(
+        registry,
+        found,
+        phase,
+        lambda lines: _replaced(lines, lambda x: _is_rule(x, line.name), new),
+    )
 
 
-def remove_rule(name: model.Name, phase: model.Name, homes: Homes) -> None:
-    found = _obeying(name, _questions(homes, phase), phase)
-    _change(homes, found, phase, lambda lines: _put(lines, lambda line: _is_rule(line, name)))
+def remove_rule(name: model.Name, phase: model.Name, registry: Registry) -> None:
+    found = _obeying(name, _questions(registry, phase), phase)
+    _change(
+        registry, found, phase, lambda lines: _replaced(lines, lambda line: _is_rule(line, name))
+    )
 
 
 def refuse_inner_phases(entry: model.Node) -> None:
@@ -168,46 +161,63 @@ def _is_rule(line: model.Node, name: model.Name) -> bool:
     return isinstance(line, RuleLine) and line.name.text == name.text
 
 
-def _put(lines: Lines, is_old: Callable[[model.Node], bool], *new: model.Node) -> Lines:
+def _added(
+    lines: Lines,
+    new: model.Node,
+    place: model.Placement | None,
+    is_called: Callable[[model.Node, model.Name], bool],
+) -> Lines:
+    if place is None:
+        return (*lines, new)
+    at = next(at for at, line in enumerate(lines) if is_called(line, place.anchor))
+    at += place.side == "after"
+    return (*lines[:at], new, *lines[at:])
+
+
+def _replaced(lines: Lines, is_old: Callable[[model.Node], bool], *new: model.Node) -> Lines:
     return tuple(each for line in lines for each in (new if is_old(line) else (line,)))
 
 
-def _declaration(line: RuleLine, homes: Homes) -> model.Rule | None:
-    rule = line if isinstance(line, model.Rule) else homes.find(line.key, line.span.source)
+def _declaration(line: RuleLine, registry: Registry) -> model.Rule | None:
+    rule = line if isinstance(line, model.Rule) else registry.find(line.key, line.span.source)
     return rule if isinstance(rule, model.Rule) else None
 
 
-def _reached(homes: Homes, starts: Iterable[model.NamedPart]) -> list[model.NamedPart]:
+def _reached(registry: Registry, starts: Iterable[model.NamedPart]) -> list[model.NamedPart]:
     """Those parts, and the definitions that they call at any depth."""
     found = list(starts)
     seen = set(map(id, found))
     for part in found:
         for node in part.walk():
             if isinstance(node, model.Do):
-                called = homes.find(("name", node.name.text), node.span.source)
+                called = registry.find(("name", node.name.text), node.span.source)
                 if isinstance(called, model.Procedure) and id(called) not in seen:
                     seen.add(id(called))
                     found.append(called)
     return found
 
 
-def _phases(homes: Homes) -> list[model.Phase]:
+def _phases(registry: Registry) -> list[model.Phase]:
     return [
-        part for part in homes if isinstance(part, model.Phase) and homes.find(part.key) is part
+        part
+        for part in registry
+        if isinstance(part, model.Phase) and registry.find(part.key) is part
     ]
 
 
-def _named(homes: Homes, name: model.Name) -> model.Phase | model.Procedure:
-    part = homes.find(("phase", name.text)) or homes.find(("name", name.text))
+def _named(registry: Registry, name: model.Name) -> model.Phase | model.Procedure:
+    part = registry.find(("phase", name.text)) or registry.find(("name", name.text))
     if not isinstance(part, model.Phase | model.Procedure):
-        raise _missing(name, "There is no phase", [each.name.text for each in _phases(homes)], None)
+        raise _missing(
+            name, "There is no phase", [each.name.text for each in _phases(registry)], None
+        )
     return part
 
 
-def _questions(homes: Homes, phase: model.Name | None) -> list[_Question]:
+def _questions(registry: Registry, phase: model.Name | None) -> list[_Question]:
     return [
         _Question(node, holder)
-        for holder in _reached(homes, [_named(homes, phase)] if phase else _phases(homes))
+        for holder in _reached(registry, [_named(registry, phase)] if phase else _phases(registry))
         for node in holder.walk()
         if isinstance(node, model.Ask | model.Tricks)
     ]
@@ -228,11 +238,11 @@ def _obeying(name: model.Name, among: Sequence[_Question], phase: model.Name) ->
 
 
 def _choosing(
-    line: RuleLine, among: Sequence[_Question], phase: model.Name, homes: Homes
+    line: RuleLine, among: Sequence[_Question], phase: model.Name, registry: Registry
 ) -> list[_Question]:
     """The questions that the rule can be about."""
-    if (rule := _declaration(line, homes)) is None:
-        shared = [part.name.text for part in homes if isinstance(part, model.Rule)]
+    if (rule := _declaration(line, registry)) is None:
+        shared = [part.name.text for part in registry if isinstance(part, model.Rule)]
         raise line.name.span.error(
             "unknown-name",
             f"There is no rule called `{line.name.text}` to obey.",
@@ -288,24 +298,28 @@ def _only_one(found: Sequence[_Question], verb: model.Name, phase: model.Name | 
     )
 
 
-def _others_reaching(homes: Homes, holder: model.NamedPart, name: model.Name) -> Iterator[str]:
+def _others_reaching(
+    registry: Registry, holder: model.NamedPart, name: model.Name
+) -> Iterator[str]:
     """The phases that would change too, without going through the part named."""
-    named = _named(homes, name)
-    for phase in _phases(homes):
-        reached = _reached(homes, [phase])
+    named = _named(registry, name)
+    for phase in _phases(registry):
+        reached = _reached(registry, [phase])
         if any(part is holder for part in reached) and not any(part is named for part in reached):
             yield phase.name.text
 
 
 def _change(
-    homes: Homes,
+    registry: Registry,
     found: Sequence[_Question],
     phase: model.Name | None,
     edit: Callable[[Lines], Lines],
 ) -> None:
     holders = {id(each.holder): each.holder for each in found}.values()
     for holder in holders:
-        if phase and (others := [f"`{name}`" for name in _others_reaching(homes, holder, phase)]):
+        if phase and (
+            others := [f"`{name}`" for name in _others_reaching(registry, holder, phase)]
+        ):
             shared = holder.name.text
             raise phase.span.error(
                 "misplaced",
@@ -324,4 +338,4 @@ def _change(
         return (inner.model_copy(update={"lines": edit(inner.lines or ())}),)
 
     for holder in holders:
-        homes.rewrite(holder, changed)
+        registry.rewrite(holder, changed)

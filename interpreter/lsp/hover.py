@@ -67,9 +67,8 @@ def _backquotes(text: str, least: int) -> str:
     return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
-def _code(text: str) -> str:
-    text = " ".join(text.split())
-    text = text if len(text) <= _LONGEST_QUOTED else f"{text[: _LONGEST_QUOTED - 3]}..."
+def _code(span: Span) -> str:
+    text = span.on_one_line(_LONGEST_QUOTED)
     mark = _backquotes(text, 1)
     return f"{mark} {text} {mark}" if "`" in text else f"{mark}{text}{mark}"
 
@@ -79,7 +78,7 @@ def _types(analysis: Analysis, word: Span, nodes: list[typed.Expr], named: Named
     types = [node.type for node in nodes] or list(_declared_types(analysis, word, named))
     if not types:
         return ""
-    text = f"{_code(nodes[0].span.text if nodes else word.text)}: {listed(dict.fromkeys(types))}"
+    text = f"{_code(nodes[0].span if nodes else word)}: {listed(dict.fromkeys(types))}"
     conversions = [each for each in analysis.nodes if isinstance(each, typed.Convert)]
     taken_for = {
         each.type: None
@@ -126,7 +125,7 @@ def _whose(analysis: Analysis, node: typed.Expr) -> Iterator[str]:
             if isinstance(owner, typed.Local) and owner.implied:
                 whose = _in_question(analysis, owner.symbol)
             else:
-                whose = _code(owner.span.text)
+                whose = _code(owner.span)
             yield f"Whose: {whose}.{together}"
         case typed.Local(symbol=symbol) if symbol.kind not in ("let", "parameter"):
             yield f"It is {_in_question(analysis, symbol)}."
@@ -148,18 +147,18 @@ def _in_question(analysis: Analysis, symbol: typed.Symbol) -> str:
     """Who or what a symbol stands for, by the words that brought it in."""
     noun, span = symbol.type.name.lower(), symbol.span
     if symbol.kind == "context":
-        return f"the {noun} in question wherever {_code(span.text)} is used"
+        return f"the {noun} in question wherever {_code(span)} is used"
     if symbol.kind == "chosen":
         return f"the {noun} chosen on line {span.line}"
     if span == analysis.book.start:  # in a part that nothing uses yet
         return f"the {noun} in question wherever this is used"
     for node in analysis.nodes:
         if isinstance(node, typed.Expr) and getattr(node, "item", None) is symbol:
-            return f"each {noun} in turn, in {_code(node.span.text)}"
+            return f"each {noun} in turn, in {_code(node.span)}"
     line = whole_lines(span)
     pieces = [piece for each in outline.lines(line.text) for piece in each.pieces]
     breaks = [line.start + each.start() for each in pieces if each[0] in "{}:;"]
     start = max((at + 1 for at in breaks if at < span.start), default=line.start)
     end = min((at for at in breaks if at > span.start), default=line.start + pieces[-1].end())
-    words = _code(span.source.text[start:end])
+    words = _code(Span(span.source, start, end))
     return f"the {noun} in question, from {words} on line {span.line}"

@@ -9,6 +9,7 @@ from ..errors import Span
 from ..syntax import model
 from .documents import Document
 
+_LONGEST_NAME = 60
 _KINDS = {
     **dict.fromkeys(("define", "table"), Kind.Function),
     **dict.fromkeys(("zone", "pile", "layout", "team", "value"), Kind.Variable),
@@ -63,5 +64,5 @@ def _heading(node: model.Node) -> tuple[str, str, Span] | None:
         case model.Example():
             return "example", node.title.text, node.title.span
         case model.Remove():
-            return "remove", " ".join(node.span.text.split()), node.span
+            return "remove", node.span.on_one_line(_LONGEST_NAME), node.span
     return None

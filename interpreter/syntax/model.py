@@ -491,7 +491,7 @@ class Procedure(NamedPart):
     body: Block
 
 
-class Place(Node):
+class Placement(Node):
     side: str
     anchor: Name
 
@@ -499,7 +499,7 @@ class Place(Node):
 class PlacedPart(NamedPart):
     """A part whose position among its kind matters."""
 
-    place: Place | None
+    place: Placement | None
 
 
 class Phase(PlacedPart):
@@ -558,7 +558,7 @@ class Question(Node):
     """Which `ask` or `play tricks` a variant means: by its phase, and perhaps another offer."""
 
     phase: Name
-    place: Place | None
+    place: Placement | None
 
 
 class AddOffer(Node):
@@ -574,7 +574,7 @@ class ReplaceOffer(Node):
 class Reorder(Node):
     kind: Name
     name: Name
-    place: Place
+    place: Placement
 
 
 class Spoken(Node):

@@ -63,8 +63,7 @@ def regrouped(at: Span, message: str, now: Grouping, other: Grouping) -> Ambigui
 
 def quoted(span: Span) -> str:
     """Some of the rules, on one line, for a message."""
-    text = " ".join(span.text.split())
-    return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
+    return f"`{span.on_one_line(60)}`"
 
 
 def _merged(stretches: list[Span]) -> list[Span]:

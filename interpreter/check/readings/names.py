@@ -13,6 +13,7 @@ from .edits import Edit, before, through
 from .file import Site, TypedFile
 
 _MOST_PLACES = 5
+_WITHOUT_VALUES = model.Spoken | model.Placement | model.Remove | model.Reorder | model.Leave
 
 
 def reaches_other_files(file: TypedFile) -> Iterator[Ambiguity]:
@@ -81,7 +82,7 @@ def _occurrences(file: TypedFile, part: model.NamedPart) -> list[Span]:
 def _names_of_other_kinds(node: model.Node) -> Iterator[object]:
     if isinstance(node, model.NamedPart) and node.key[0] != "name":
         yield node.name
-    if isinstance(node, model.Spoken | model.Place | model.Remove | model.Reorder | model.Leave):
+    if isinstance(node, _WITHOUT_VALUES):
         yield from node.walk()
     yield from (getattr(node, field, None) for field in ("verb", "phase", "rule"))
 

@@ -1,4 +1,4 @@
-"""Plain facts about checked rules, which need no play to see."""
+"""What can be read off the core tree without following it."""
 
 import math
 from collections.abc import Iterator
