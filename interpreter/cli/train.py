@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from ..playtest.strength import Trial
 
 _RIVALS = ("random", "search:200")
-_SECONDS_PER_TRIAL = 0.2, 8.0  # the least and the most; between them, the most times the effort
+_SECONDS_PER_TRIAL = 8.0
 
 
 def train(
@@ -45,9 +45,7 @@ def train(
     if not 0 < effort <= limits.EFFORT:
         raise UsageError(f"--effort takes a number above 0 and up to {limits.EFFORT:,}.")
     rules, bot = load_game(game, settings), name_of(effort)
-    least, most = _SECONDS_PER_TRIAL
-    seconds = min(most, max(least, most * effort))
-    trials: list[Trial] = [trial(rules, bot, rival, seconds, jobs) for rival in _RIVALS]
+    trials: list[Trial] = [trial(rules, bot, rival, _SECONDS_PER_TRIAL, jobs) for rival in _RIVALS]
     if as_json:
         results = [each.model_dump(mode="json") for each in trials]
         print_json({"title": rules.title, "bot": bot, "effort": effort, "trials": results})

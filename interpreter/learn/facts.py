@@ -54,6 +54,10 @@ class Facts:
         found = (at for at, each in enumerate(holders) if each.role == role and each.in_use)
         return next(found, None)
 
+    def is_named(self, type: Type) -> bool:
+        """Whether some move names a thing of that type."""
+        return any(type in dict(each.things) for each in self.program.moves)
+
     @cached_property
     def question_at(self) -> list[int]:
         """By instruction: the number of the question that it asks, if it asks one."""

@@ -5,7 +5,7 @@ from ..machine.layout import Type
 from ..native.values import Value
 from .listing import FAINT, Inputs
 from .outlook import Outlook, Ranking
-from .position import describe_trumps
+from .position import MOVES_HEARD, describe_trumps
 
 _MOST_HEADS = 256
 _HEADS_BY_WORTH = 32
@@ -21,8 +21,7 @@ def describe_move(inputs: Inputs, at: Outlook, move: Value) -> None:
         return f.table([entry for row in entries for entry in row])[at.question * len(moves) + move]
 
     def named(type: Type) -> Value | None:
-        things = [dict(each.things).get(type, UNSET) for each in moves]
-        return f.table(things)[move] if max(things) != UNSET else None
+        return at.named(type)[move + 1] if at.facts.is_named(type) else None
 
     # Cards share a head for each verb, unless they stand for numbers. Any other move has its own.
     heads = []
@@ -42,15 +41,15 @@ def describe_move(inputs: Inputs, at: Outlook, move: Value) -> None:
     if any(each.worths for each in questions):
         worth = by_question([[each.worths.get(n, 0) for n in numbers] for each in questions])
         inputs.add("worth", amount=worth * 0.25, when=worth.within(_HEADS_BY_WORTH))
-    number = named(Type.NUMBER)
-    if number is not None:
-        with f.when(number != UNSET):
-            _number(inputs, at, number)
-    for type, describe in ((Type.SUIT, _suit), (Type.RANK, _rank), (Type.PLAYER, _player)):
-        if (thing := named(type)) is not None:
+    things = {type: named(type) for type in (*_THINGS, Type.CARD)}
+    for type, describe in _THINGS.items():
+        if (thing := things[type]) is not None:
             with f.when(thing != UNSET):
                 describe(inputs, at, thing)
-    if (card := named(Type.CARD)) is not None:
+    if (rank := things[Type.RANK]) is not None and (player := things[Type.PLAYER]) is not None:
+        with f.when((rank != UNSET) & (player != UNSET)):
+            _rank_of_player(inputs, at, rank, player, move)
+    if (card := things[Type.CARD]) is not None:
         with f.when(card != UNSET):
             _card(inputs, at, card, head)
 
@@ -74,7 +73,7 @@ def _suit(inputs: Inputs, at: Outlook, suit: Value) -> None:
     describe_trumps(inputs, at, "suit named", suit)
     cards = Ranking(at, suit).cards_of(suit)
     inputs.add("suit itself", (suit, len(at.layout.suits)), (suit == at.ranking.trump, 2))
-    suits = f.table([NONE, *(dict(each.things).get(Type.SUIT, NONE) for each in at.program.moves)])
+    suits = at.named(Type.SUIT)
     with f.count(hands) as place:
         last, earlier = (suits[at.sight.heard(at.hand_at(place), back) + 1] for back in (0, 1))
         length = (at.own & cards).count(), 7
@@ -89,6 +88,21 @@ def _rank(inputs: Inputs, at: Outlook, rank: Value) -> None:
 def _player(inputs: Inputs, at: Outlook, player: Value) -> None:
     inputs.add("player", (at.place_of("player", player), at.layout.players))
     inputs.add("player holds", (at.sight.count(player), 14))
+
+
+def _rank_of_player(inputs: Inputs, at: Outlook, rank: Value, player: Value, move: Value) -> None:
+    """What is known of that player's cards of that rank, and who has spoken of them."""
+    sight, cards, ranks = at.sight, at.of_rank(rank), at.named(Type.RANK)
+    may_hold = at.may_hold[at.place_of("hand", player)]
+    inputs.add("holds", (sight.cards(player) & cards != 0, 2), ((may_hold & cards).count(), 4))
+    for back in range(MOVES_HEARD):
+        inputs.add(("named it", back), when=ranks[sight.heard(player, back) + 1] == rank)
+        inputs.add(("said before", back), when=sight.heard(at.hand, back) == move)
+        with at.f.count(at.layout.hands) as hand:
+            inputs.add(("said by anybody", back), when=sight.heard(hand, back) == move)
+
+
+_THINGS = {Type.NUMBER: _number, Type.SUIT: _suit, Type.RANK: _rank, Type.PLAYER: _player}
 
 
 def _card(inputs: Inputs, at: Outlook, card: Value, head: tuple[Value, int]) -> None:

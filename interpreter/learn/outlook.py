@@ -157,6 +157,11 @@ class Outlook:
         ]
         return self.f.table(moved)[self.hand * ring * rings + start]
 
+    def named(self, type: Type) -> Memory:
+        """The thing of that type that each move names, or UNSET. The first entry is for NONE."""
+        things = (dict(each.things).get(type, UNSET) for each in self.program.moves)
+        return self.f.table([UNSET, *things])
+
     def rank(self, card: Value) -> Index:
         ranks = [each.rank for each in self.layout.cards]
         return self.f.table(ranks)[card], len(self.layout.ranks) + 1

@@ -9,7 +9,7 @@ from .outlook import Outlook, Ranking
 
 _SEATED = {Type.PLAYER: "player", Type.SIDE: "side", Type.HAND: "hand"}
 _SMALL_ZONE = 8  # the cards of a larger one are no inputs
-_MOVES_HEARD = 2  # of each hand
+MOVES_HEARD = 2  # of each hand
 
 
 def describe_position(inputs: Inputs, at: Outlook) -> None:
@@ -114,15 +114,14 @@ def _heard(inputs: Inputs, at: Outlook) -> None:
     if not spoken:
         return
     numbers = {move: number for number, move in enumerate(spoken)}
-    suits = [dict(each.things).get(Type.SUIT, NONE) for each in moves]
     with f.count(hands) as place:
-        for back in range(_MOVES_HEARD):
+        for back in range(MOVES_HEARD):
             move = at.sight.heard(at.hand_at(place), back)
             with f.when(move != NONE):
                 number = f.table([numbers.get(each, 0) for each in range(len(moves))])[move]
                 inputs.add(("heard", back), (place, hands), (number, min(len(spoken), 128)))
-                if max(suits) != NONE:
-                    with f.when((suit := f.table(suits)[move]) != NONE):
+                if at.facts.is_named(Type.SUIT):
+                    with f.when((suit := at.named(Type.SUIT)[move + 1]) != UNSET):
                         length = (at.own & Ranking(at, suit).cards_of(suit)).count(), 8
                         inputs.add("heard suit", (place, hands), length)
 

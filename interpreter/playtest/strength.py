@@ -23,6 +23,7 @@ class Trial(BaseModel, frozen=True):
 
 def trial(game: Game, bot: str, rival: str, seconds: float, jobs: int | None) -> Trial:
     """Each seed is played from every side. Where all are on one side, each bot plays it alone."""
+    simulate(game, 1, bots=bot, seed=0, jobs=jobs)  # trains and compiles before the clock starts
     options = RunOptions(seed=0, seconds=seconds, jobs=jobs)
     if len(game.sides) > 1:
         found = simulate(game, _MOST_GAMES, **options | {"bots": [bot, rival], "duplicate": True})
