@@ -1,6 +1,6 @@
 """Adut beside OpenSpiel's C++ on one core: one deal of random play under the same rules.
 
-    python tests/benchmarks/speed.py [SECONDS for each timing] [playtest|loop]
+    python tests/benchmarks/speed.py [SECONDS for each timing] [playtest|trained|loop]
 
 The two are timed in turn, in processor time, and the best of several rounds counts for each.
 """
@@ -49,25 +49,26 @@ def race(name, ours, theirs, seconds, digits=1):
     print(f"{name:48}{adut_rate:12,.0f}{peer_rate:12,.0f}{ratio}", flush=True)
 
 
-def playtests(seconds):
-    for name, options, peer_name in GAMES:
+def playtests(seconds, games=GAMES, bot="random"):
+    for name, options, peer_name in games:
         game, peer = adut.load(name, **{"deals": 1, **options}), pyspiel.load_game(peer_name)
-        simulate(game, 20_000, seed=1, jobs=1)  # long enough for the optimiser to be used
+        simulate(game, 20_000, bots=bot, seed=1, jobs=1)  # long enough for the optimiser to be used
         bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(game.players)]
 
         def ours(deals, game=game):
-            simulate(game, deals, seed=1, jobs=1)
+            simulate(game, deals, bots=bot, seed=1, jobs=1)
 
         def theirs(deals, peer=peer, bots=bots):
             for seed in range(deals):
                 pyspiel.evaluate_bots(peer.new_initial_state(), bots, seed)
 
-        race(
-            f"simulate {name} {' '.join(f'{k}={v}' for k, v in options.items())}",
-            ours,
-            theirs,
-            seconds,
-        )
+        settings = " ".join(f"{option}={value}" for option, value in options.items())
+        race(f"simulate {name} {settings}, {bot}", ours, theirs, seconds)
+
+
+def trained(seconds):
+    """The peer still plays at random. The effort changes the weights, and not their number."""
+    playtests(seconds, GAMES[:2], "trained@0.05")
 
 
 def loops(seconds):
@@ -92,6 +93,6 @@ def loops(seconds):
 if __name__ == "__main__":
     seconds = float(sys.argv[1]) if sys.argv[1:] else 0.5
     print(f"{'deals a second':48}{'Adut':>12}{'OpenSpiel':>12}{'ratio':>8}")
-    for part, run in (("playtest", playtests), ("loop", loops)):
+    for part, run in (("playtest", playtests), ("trained", trained), ("loop", loops)):
         if sys.argv[2:] in ([], [part]):
             run(seconds)
