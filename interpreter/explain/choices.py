@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 
 from ..analyse import typed_play as play
-from ..analyse.typed import Expr, Local, plain
+from ..analyse.typed import Everything, Expr, Local, plain
 from ..expand.constants import constant
 from ..machine.instructions import NONE
 from ..machine.layout import Type
@@ -117,10 +117,13 @@ def _choice(node: play.Offer, at: Wording) -> tuple[Phrase, Wording]:
         if inside.is_place(thing.items):
             words = say("a card from {}", inside.operand(thing.items))
         inside = inside.about(thing.chosen, "that")
-        if thing.chosen not in inside.determiners and at.for_players:
+        is_named = thing.chosen not in inside.determiners
+        if is_named and at.for_players:
             words = say("{} ({})", a(inside.common_noun(thing.chosen)), words)
-        elif thing.chosen not in inside.determiners:
+        elif is_named:
             words = say("{}: {}", inside.local(thing.chosen), words).loosened(words.looseness)
+        elif at.for_players and isinstance(thing.items, Everything):
+            words = a(at.kind(thing.items.type))
         things.append(words)
     words = joined([*(each.enclosed() for each in things[:-1]), things[-1]], "and")
     if node.worth:

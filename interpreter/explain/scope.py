@@ -158,7 +158,7 @@ class Scope:
             needs_noun = type is Type.CARDS
         elif named is self.rules.built_in["winner"]:
             trick = Run("trick's " if self.moment else "last trick's ", role="possessive")
-            return Phrase((trick, Run("winner")))
+            return Phrase((trick, Run("winner so far" if self.to_play else "winner")))
         elif named is self.rules.built_in.get(named.name):
             return styled(_ROLES.get(named.name) or _STATE.get(named.name, text))
         else:

@@ -16,9 +16,8 @@ from .simplify import Simplifier
 from .steps import StepWording
 
 _HOW_TO_READ = (
-    "Shuffle the whole pack to make the stock. Nothing lasts from the deal before but the scores, "
-    "and anything that is said above to be carried over. Then go through these in order. A term "
-    "or table is explained right after the steps that first use it."
+    "Each deal starts afresh, apart from the scores and whatever is carried from deal to deal. "
+    "Shuffle the whole pack to make the stock, and go through these in order."
 )
 
 

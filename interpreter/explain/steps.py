@@ -22,6 +22,7 @@ _ROUNDS = {
     "turn": "skip the rest of this round",
     LAST_ROUND: "make this the last repetition",
 }
+_WHOLE_TURN = {**_ROUNDS, "loop": "the turn ends at once", LAST_ROUND: "the turn ends after this"}
 _TURNS = {"loop": "stop taking turns", "turn": "skip the rest of this turn"}
 _FACES = ("face up", "face down")
 
@@ -95,9 +96,14 @@ class StepWording:
         until, first = _until(node.until, inside, "turn"), at.operand(start, RELATIVE)
         text = say("take turns, starting with {}{}, {}. In a turn", first, skipping, until)
         if at.for_players and literal(node.until) is None:
-            template = "take turns, starting with {}{}. Before each turn, stop if {}. In a turn"
+            template = "take turns, starting with {}{}. No further turn begins once {}. In a turn"
             text = say(template, first, skipping, inside.clause(node.until))
-        body = self.block(node.body, inside)
+        match node.body if at.for_players else ():
+            case (play.RepeatUntil(until=typed.Literal(value=0)) as loop,):
+                text = say("{}, again and again until it ends", text)
+                body = self.block(loop.body, replace(inside, loop=_WHOLE_TURN))
+            case _:
+                body = self.block(node.body, inside)
         return (*asking(text, body), Step(say("{}:", text), body))[0]
 
     def _if(self, node: play.If, at: Wording, opening: str) -> Steps:

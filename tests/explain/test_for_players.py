@@ -155,7 +155,9 @@ def test_a_comment_goes_when_a_variant_changes_what_it_is_about(change, gone, tm
 
 def test_a_phase_that_an_option_switches_on_keeps_its_comment():
     sheet = explain(adut.load("odynadtsiat", tie="deal"), for_players=True)
-    assert "A deal whose figures split evenly" in sheet and "not for the usual options" in sheet
+    assert "the factor for the next deal is 2" in sheet and "not for the usual options" in sheet
+    remarked = sheet_of("# A rich deal.\nphase p when bonus > 10: show kitty", bonus=11)
+    assert "A rich deal." in remarked
 
 
 @pytest.mark.parametrize(
@@ -183,6 +185,11 @@ def test_a_flag_that_only_ends_a_loop_is_not_named():
         'repeat until over { ask dealer "?" { may go; may stop: set over to true } }'
     )
     assert "**Stop**. Make this the last repetition." in steps and "Over" not in steps
+    steps = steps_of(
+        "take turns from dealer until broken { let over = false\n"
+        'repeat until over { ask player "?" { may go; may stop: set over to true } } }'
+    )
+    assert "**Stop**. The turn ends after this." in steps
 
 
 def test_an_announcement_stays_only_if_it_tells_something():

@@ -9,7 +9,7 @@ import pytest
 
 import adut
 from adut.storage import InUse, WriteLock
-from adut.web import frames, registry
+from adut.web import registry, summaries
 from adut.web.access import Access
 from adut.web.messages import Refused
 from support import play_randomly
@@ -62,7 +62,7 @@ def test_a_listing_replays_only_the_games_that_have_changed(tmp_path, mine, monk
         assert deals(site) == [1]
         seat.play(3)
         assert deals(site) == [2]
-    monkeypatch.delattr(frames, "replayed")
+    monkeypatch.delattr(summaries, "replayed")
     with serving(tmp_path, mine) as site:
         assert deals(site) == [2]
 
