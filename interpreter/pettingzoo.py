@@ -50,6 +50,9 @@ class _OrderEnforcing(OrderEnforcingWrapper):  # type: ignore[misc]
     infos = _forwarded("infos")
     _cumulative_rewards = _forwarded("_cumulative_rewards")
 
+    def last(self, observe: bool = True) -> Any:
+        return self.env.last(observe) if self._has_reset else super().last(observe)
+
     def __str__(self) -> str:
         return str(self.env)
 

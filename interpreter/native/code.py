@@ -29,6 +29,7 @@ from .values import (
 Block: TypeAlias = Any
 _RARELY = [1, 2000]
 _CACHE_LINE = 64  # bytes
+_MOST_PREFETCHED = 4096  # bytes; the processor finds a longer run by itself
 
 
 @dataclass(frozen=True)
@@ -141,8 +142,8 @@ class Function:
         """Begin to bring so many bytes into the cache. They need not exist."""
         shape = ir.FunctionType(ir.VoidType(), [POINTER, HALF, HALF, HALF])
         fetch = self.module.raw.declare_intrinsic("llvm.prefetch.p0", fnty=shape)
-        with self.count(-(-size // _CACHE_LINE)) as line:
-            pointer = self.memory(address + line * _CACHE_LINE).pointer
+        for offset in range(0, min(size, _MOST_PREFETCHED), _CACHE_LINE):
+            pointer = self.memory(address + offset).pointer
             self.builder.call(fetch, [pointer, HALF(0), HALF(2), HALF(1)])  # data, to level 2
 
     def intrinsic(self, name: str, *operands: Value) -> Value:

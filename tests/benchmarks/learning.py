@@ -17,9 +17,10 @@ TABLES = 1024
 
 def random_actions(dice, masks):
     """One legal action in each row, all equally likely."""
-    rows, actions = np.divmod(np.flatnonzero(masks).astype(np.uint32), masks.shape[1])
-    counts = np.bincount(rows)
-    return actions[counts.cumsum() - 1 - (dice.random(len(counts)) * counts).astype(int)]
+    legal, rows = np.flatnonzero(masks), np.arange(0, masks.size + 1, masks.shape[1])
+    firsts = legal.searchsorted(rows)
+    picks = firsts[:-1] + (dice.random(len(masks)) * np.diff(firsts)).astype(int)
+    return legal[picks] - rows[:-1]
 
 
 def hearts(seconds):
@@ -47,8 +48,7 @@ def hearts(seconds):
         for _ in range(-(-52 * deals // TABLES)):
             tables.step(random_actions(dice, tables.masks))
 
-    table, adapted = adut.pettingzoo.env(game), adut.openspiel.load(game)
-    own_observer = make_observation(adapted)
+    table = adut.pettingzoo.env(game)
 
     def pettingzoo(deals):
         for seed in range(deals):
@@ -58,22 +58,10 @@ def hearts(seconds):
                 is_over = terminated or truncated
                 table.step(None if is_over else pick(seen["action_mask"].nonzero()[0]))
 
-    def openspiel(deals):
-        for _ in range(deals):
-            state = adapted.new_initial_state()
-            while not state.is_terminal():
-                if not state.is_chance_node():
-                    own_observer.set_from(state, state.current_player())
-                state.apply_action(pick(state.legal_actions()))
-
     print(f"Hearts: {tables.observations.shape[1]} numbers here, {observer.tensor.size} there")
     print(f"{'deals a second':48}{'Adut':>12}{'OpenSpiel':>12}{'ratio':>8}")
-    for name, ours in (
-        ("VectorEnv", vector),
-        ("PettingZoo adapter", pettingzoo),
-        ("OpenSpiel adapter", openspiel),
-    ):
-        race(name, ours, theirs, seconds, digits=2)
+    race("VectorEnv", vector, theirs, seconds)
+    race("PettingZoo", pettingzoo, theirs, seconds, digits=2)
 
 
 def steps_a_second(step, seconds):
