@@ -4,7 +4,6 @@ Beyond what `Simplifier` does, a comment takes the place of the steps that it de
 definitions and `let` names give way to their meanings, and running commentary is dropped.
 """
 
-import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -178,8 +177,7 @@ class PlayerSimplifier(_KeepingTerms):
 def _paragraph_length(block: tuple[Node, ...], simplifier: Simplifier) -> int:
     """How many statements come before an empty line, a comment line or a player's choice."""
     for at, (before, node) in enumerate(pairwise(block), 1):
-        gap = node.span.source.text[before.span.end : node.span.start]
-        is_apart = re.search(r"\n\s*\n", gap) or comments.attached(node.span).above
+        is_apart = not comments.share_a_paragraph(before.span, node.span)
         if is_apart or simplifier.usage(node).has(play.Ask | play.Tricks):
             return at
     return len(block)

@@ -14,7 +14,7 @@ from ..machine.layout import MEMBER_OF, Type
 from ..syntax import model
 from .clauses import Wording
 from .document import Block, Entry, Grid, Step, as_prose, item
-from .phrase import Phrase, a, applied, joined, name_pattern, say, spaced, styled
+from .phrase import Phrase, a, applied, joined, prose_pattern, say, spaced, styled
 from .shapes import numbers, stands_for_cards
 from .simplify import Simplifier
 from .steps import StepWording, retelling
@@ -100,7 +100,7 @@ def _meaning(
     name = styled(spaced(instance.name), "strong")
     if description := simplifier.description(instance):
         step = retelling(description, at)
-        return replace(step, text=step.text.stressing(name_pattern(instance.name)))
+        return replace(step, text=step.text.stressing(prose_pattern(instance.name)))
     if given:
         is_of = isinstance(instance.body, typed.Expr) and instance.body.type is not Type.FLAG
         name = say("{}{}", name, applied(name, "of" if is_of else "for", joined(given, "and")))

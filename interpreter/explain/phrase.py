@@ -129,7 +129,7 @@ def spaced(name: str) -> str:
     return name.replace("_", " ").strip() or name
 
 
-def name_pattern(name: str) -> re.Pattern[str]:
+def prose_pattern(name: str) -> re.Pattern[str]:
     """Finds a name in prose, in the singular or the plural."""
     return re.compile(rf"\b{re.escape(spaced(name).removesuffix('s'))}s?\b", re.IGNORECASE)
 

@@ -18,7 +18,7 @@ from ..machine.layout import Type
 from ..syntax import model
 from .comments import comment_above
 from .document import Block, text_of
-from .phrase import Phrase, name_pattern, spaced
+from .phrase import Phrase, prose_pattern, spaced
 from .simplify import Named, Retold, Simplifier
 
 _STEM = 4  # letters by which a word of a name is recognised in another form
@@ -53,7 +53,7 @@ class _Comment:
         return self._numbers.issuperset(map(abs, numbers))
 
     def names(self, name: str) -> bool:
-        return bool(name_pattern(name).search(self._text))
+        return bool(prose_pattern(name).search(self._text))
 
     def mentions(self, variable: Variable) -> bool:
         """By a word of its name or label, in any form."""

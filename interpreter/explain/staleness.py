@@ -7,12 +7,14 @@ a variant has changed. Names are matched by their spelling alone, which errs tow
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from ..analyse.typed_play import TypedRules
 from ..errors import RuleError, Source, Span
 from ..link.linker import RuleBook
 from ..link.options import settle
 from ..syntax import model
+from ..syntax.comments import share_a_paragraph
 
 # Any comment may take these for granted without naming them.
 _FOUNDATIONS = (model.Players, model.Sides, model.Direction, model.Hands, model.Deck)
@@ -44,7 +46,7 @@ def _stale_starts(rules: TypedRules, source: Source) -> frozenset[int]:
     uses = [(part.key[1], {*_names(part)}) for part in parts if _is_mentioned_by_name(part)]
     while more := {name for name, names in uses if names & changed} - changed:
         changed |= more
-    return frozenset(
+    stale = {
         node.span.start
         for part in parts
         if not isinstance(part, model.Option)
@@ -53,7 +55,23 @@ def _stale_starts(rules: TypedRules, source: Source) -> frozenset[int]:
         if is_other_game
         or changed.intersection(_names(node))
         or (id(part) not in present and _asks(node))
-    )
+    }
+    # A statement's comment may speak of the rest of its paragraph too.
+    for block in (block for part in parts for block in _blocks(part)):
+        for after, before in pairwise(each.span for each in reversed(block)):
+            if (
+                before.source == source
+                and after.start in stale
+                and share_a_paragraph(before, after)
+            ):
+                stale.add(before.start)
+    return frozenset(stale)
+
+
+def _blocks(part: model.Part) -> Iterator[model.Block]:
+    for value in (value for node in part.walk() for _, value in node):
+        if isinstance(value, tuple) and value and isinstance(value[0], model.Statement):
+            yield value
 
 
 def _home(book: RuleBook, source: Source) -> RuleBook:

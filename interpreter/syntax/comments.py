@@ -69,6 +69,12 @@ def attached(node: Span) -> Attached:
     return Attached(tuple(reversed(above)), _by_line(source).get(own))
 
 
+def share_a_paragraph(before: Span, after: Span) -> bool:
+    """Whether no empty line and no comment line comes between two neighbouring statements."""
+    gap = after.source.text[before.end : after.start]
+    return not (re.search(r"\n\s*\n", gap) or attached(after).above)
+
+
 def words(comment: Span) -> str:
     """What a comment says, without its `#`."""
     return comment.text.lstrip("#").strip()

@@ -153,6 +153,16 @@ def test_a_comment_goes_when_a_variant_changes_what_it_is_about(change, gone, tm
     assert [each for each in comments if each not in sheet] == gone
 
 
+def test_a_comment_goes_when_a_later_line_of_its_paragraph_changes():
+    lines = "# The dealer is the maker and scores 10.\n"
+    lines += "set maker to dealer\nadd bonus to score of maker"
+    assert steps_of(lines) == "The dealer is the maker and scores 10."
+    assert steps_of(lines, bonus=1).splitlines() == [
+        "1. The dealer becomes the *maker*.",
+        "2. Add 1 to the *maker*'s score.",
+    ]
+
+
 def test_a_phase_that_an_option_switches_on_keeps_its_comment():
     sheet = explain(adut.load("odynadtsiat", tie="deal"), for_players=True)
     assert "the factor for the next deal is 2" in sheet and "not for the usual options" in sheet
