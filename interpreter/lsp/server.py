@@ -1,6 +1,7 @@
 """The protocol's requests and notifications, each passed on to the module that answers it."""
 
 import asyncio
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -86,6 +87,7 @@ server = Server()
 
 def serve() -> None:
     lark()  # before the first file comes, which would otherwise wait for it
+    gc.freeze()  # or a collection would now and then go through all that was imported
     # pygls closes its output on leaving, and the command line still has to flush `sys.stdout`.
     with open(os.dup(sys.stdout.fileno()), "wb") as output:
         server.start_io(stdout=output)

@@ -1,6 +1,6 @@
 """How long the language server takes to answer, on the largest bundled game.
 
-    python tests/benchmarks/editor.py [KEYSTROKES]
+Usage: python tests/benchmarks/editor.py [KEYSTROKES]
 
 Each request follows a change to the text at once, so it includes reading the file again.
 """
@@ -16,6 +16,7 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parent.parent))
 
+from adut.check import check
 from adut.link.files import bundled
 from support.editor import SERVER, Editor
 
@@ -39,7 +40,8 @@ async def main(keystrokes):
         await editor.diagnostics()
         return [1000 * each for each in times]
 
-    print(f"{path.name}: first diagnostics in {(await timed(whole, 'diagnostics'))[0]:.0f} ms")
+    first, cpu = await timed(whole, "diagnostics")
+    print(f"{path.name}: first diagnostics in {first:.0f} ms, with {cpu:.0f} ms of CPU")
     print(f"{'ms':28} median slowest  server's CPU, mean")
     for request in (*REQUESTS, "formatted"):
         for kind, line in TEXTS.items():
@@ -49,13 +51,11 @@ async def main(keystrokes):
             figures = statistics.median(clock), max(clock), statistics.mean(cpu)
             print(f"{request:12} {kind:14}", *(f"{each:7.0f}" for each in figures))
 
-    await editor.type(whole).diagnostics()
-    client.diagnostics.clear()
-    start = time.perf_counter()
-    await editor.diagnostics()
-    print(f"The full check follows {time.perf_counter() - start:.1f} s later.")
     await client.shutdown_session()
     await client.stop()
+    start = time.process_time()
+    check(path, games=0)
+    print(f"The slower checks take {time.process_time() - start:.1f} s of CPU.")
 
 
 if __name__ == "__main__":

@@ -326,7 +326,7 @@ async def test_the_outline_nests_offers_and_rules_and_survives_an_error(editor):
         (game("if ‸stock is empty: end phase"), ["If the stock is empty, skip the rest of this"]),
         (game("add 1 score\nshow ‸hand"), ["Whose: the player", "Show their hand to everyone."]),
         (game("add ‸bid to to"), ["`bid`: a number", "What each player has promised."]),
-        (game() + 'example "E" { expect ‸bid of seat 1 is 0 }', ["Whose: `seat 1`."]),
+        (game() + 'example "E" { expect ‸bid of seat 1 is 0 }', ["Whose: `seat 1`.", "English"]),
         (game() + "define spare = ‸bid + 1", ["a number", "wherever this is used"]),
         ("define void = ‸hand has no led\n", ["`hand`: a hand"]),  # a library
         ("extends odynadtsiat\nphase p: do ‸draw", ["While the stock lasts"]),
