@@ -14,7 +14,7 @@ from ..native.values import POINTER, REAL, WORD, Memory, Value, Variable
 if TYPE_CHECKING:
     from ..learn.network import NativePolicy
 
-STEPS_PER_DECISION = 1_000  # what asking the policy costs, in the machine's steps
+STEPS_PER_CHOICE = 2_000  # what asking the policy costs, in the machine's steps
 BIT = 256  # the units of surprise in one bit
 # Nobody plays just as the policy does. So its chances are flattened by this many square roots,
 # and this share of the moves is taken to be random.

@@ -29,8 +29,7 @@ from ..native.frame import Field, Frame, Stop
 from ..native.payoff import gains, playout_payoffs
 from ..native.stepping import define_playout
 from ..native.values import FLAG, POINTER, REAL, WORD, Memory, Value, Variable
-from .guide import STEPS_PER_DECISION as GUIDED_STEPS_PER_DECISION
-from .guide import Guide
+from .guide import STEPS_PER_CHOICE, Guide
 from .worlds import Part, part_of
 
 _LONGEST_PLAYOUT = 1_000  # decisions
@@ -86,7 +85,8 @@ def define_search(module: Module, draw: Function, iterate: Function) -> Function
     with f.count(worlds) as done:
         job[Job.SEED] += rng.GAMMA
         seed = draws.mix(job[Job.SEED])
-        f.call(draw, plan, seed, job[Job.WEIGHTS])
+        weighed = f.call(draw, plan, seed, job[Job.WEIGHTS])
+        job[Job.EFFORT] += STEPS_PER_CHOICE * weighed
         with f.count(candidates) as candidate:
             f.call(iterate, part_of(plan, Part.WORLD)[0], job, edges, candidate, seed * 3)
         with f.when(job[Job.EFFORT] >= limit):
@@ -142,7 +142,7 @@ class _Iteration:
         job.of(REAL)[slot + 1] += result
         job.of(REAL)[Job.SQUARES] += result * result
         decisions = state[Field.DECISIONS] - first_decision
-        steps_each = GUIDED_STEPS_PER_DECISION if guide else _STEPS_PER_DECISION
+        steps_each = STEPS_PER_CHOICE if guide else _STEPS_PER_DECISION
         job[Job.EFFORT] += state[Field.STEPS] - first_step + steps_each * decisions
         f.give()
 

@@ -55,7 +55,6 @@ class Freedom(IntEnum):
 
 
 _SETTLING = len(Freedom)  # no move is chosen anew, and the table is noted instead of compared
-
 _UNWEIGHED = 1e18  # a surprise that any world improves on
 
 # Each try changes less: how many cycles of cards it permutes, and what it chooses anew.
@@ -103,8 +102,8 @@ def define_draw(
 ) -> Function:
     """`draw(plan, seed, weights)` puts another world in the plan, or gives the last a new future.
 
-    A new plan needs `settle(plan)` first, which plays its script as it stands, and gives whether
-    that leads to its legal moves.
+    It gives about how many moves a guide has weighed. A new plan needs `settle(plan)` first, which
+    plays its script as it stands, and gives whether that leads to its legal moves.
     """
     replay = module.function("replay", POINTER, WORD, WORD, WORD)
     _Replay(replay, frame, Script(replay, frame, replay.arguments[0], play, legal), guide).define()
@@ -128,7 +127,7 @@ def define_draw(
             f.jump_if(verdict == _Verdict.DECLINED, stepped)
         f.enter(stepped)
     world[Field.SEED], world[Field.STREAM] = draws.mix(seed), draws.mix(~seed)
-    f.give()
+    f.give(_GUIDED_STEPS * part_of(plan, Part.MOVES)[1].quotient(MOVE_WORDS) if guide else 0)
     return f
 
 
@@ -157,7 +156,7 @@ def _permute(f: Function, plan: Memory, cycles: Value, random: Variable) -> None
 
 
 class Script:
-    """Plays a plan's deal in a state. The function gives 0 as soon as that cannot be right."""
+    """Plays a plan's deal in a state. The function gives a misfit as soon as it shows."""
 
     def __init__(
         self, f: Function, frame: Frame, plan: Memory, play: Function, legal: Function
