@@ -18,7 +18,7 @@ STEPS_PER_CHOICE = 2_000  # what asking the policy costs, in the machine's steps
 BIT = 256  # the units of surprise in one bit
 # Nobody plays just as the policy does. So its chances are flattened by this many square roots,
 # and this share of the moves is taken to be random.
-_ROOTS = 3
+_ROOTS = 4
 _STRAYING = 0.1
 
 _FRACTION_BITS, _ONE = 52, 0x3FF << 52  # of a double
