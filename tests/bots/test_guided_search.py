@@ -41,7 +41,7 @@ CLAIMS = """use french
 @pytest.fixture(scope="module")
 def claims():
     game = game_of(CLAIMS)
-    return game, train(policy_of(compiled_game(game).program).frame, 0.004, 1)
+    return game, train(policy_of(compiled_game(game).program).frame, 0.004, 1, lambda done: None)
 
 
 @pytest.mark.parametrize(("claim", "guess"), [("ace", "high"), ("king", "low")])
