@@ -228,7 +228,7 @@ def conclusion(found: Comparison) -> list[str]:
             "More games would show smaller differences: four times as many halve the intervals.",
         ]
     lines = [
-        f"Of {compared} measures: {len(striking)} beyond noise, {noisy} within noise, "
+        f"Of {compared} figures: {len(striking)} beyond noise, {noisy} within noise, "
         f"{same} the same in every game."
     ]
     for verdict in _STRIKING:
