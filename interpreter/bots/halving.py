@@ -15,6 +15,7 @@ from ..knowledge.sampling import NoDeterminization
 from ..machine.program import Program
 from ..native.code import Module
 from ..native.frame import Frame, signed
+from ..native.payoff import BONUS_FOR_WINS_ALONE, HORIZONS
 from ..native.stepping import define_legal, define_play
 from ..native.tiered import TieredModule
 from .guide import BIT, Guide
@@ -27,9 +28,7 @@ if TYPE_CHECKING:
     from ..learn.weights import Weights
 
 _CALIBRATION_PLAYOUTS = 24  # playouts that find how far to look and how much results vary
-_HORIZONS = (0, 1, 3, 7)  # deals after this one
 _LEAST_VARIANCE = 0.25
-_BONUS_FOR_WINS_ALONE = 3  # in deviations, so that a win outweighs any likely gain in score
 _BURN_IN = 8  # draws that take a new sample to the worlds that a policy finds likely
 _PRIOR = 2.0  # deviations of total gain that a move starts behind by, for each bit of surprise
 _MOST_EDGES = 2**19
@@ -131,7 +130,7 @@ class Search:
     def _calibrate(self) -> int:
         """Play out, to learn how many deals it takes to score and how much results vary."""
         job, reals, deal = self._job, self._reals, self._planner.deal
-        for ahead in _HORIZONS:
+        for ahead in HORIZONS:
             job[Job.LAST_DEAL] = deal + ahead
             job[Job.EFFORT] = job[Job.ENDED] = job[Job.SQUARES] = 0
             worlds, gains = self._play_out(
@@ -146,7 +145,7 @@ class Search:
         is_one_deal = deal == 1 and not ahead and job[Job.ENDED] == playouts
         if self._program.names_winners:
             reals[Job.WIN_BONUS] = (
-                1.0 if is_one_deal else _BONUS_FOR_WINS_ALONE * reals[Job.DEVIATION]
+                1.0 if is_one_deal else BONUS_FOR_WINS_ALONE * reals[Job.DEVIATION]
             )
         else:
             reals[Job.WIN_BONUS] = 0.0 if is_one_deal else reals[Job.DEVIATION]

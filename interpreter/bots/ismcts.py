@@ -19,21 +19,19 @@ from collections.abc import Callable
 from enum import IntEnum
 from functools import partial, reduce
 
-from .. import limits
 from ..machine import rng
 from ..machine.instructions import NONE, Op
 from ..machine.program import Decision, Program
 from ..native import draws
 from ..native.code import Block, Function, Module
 from ..native.frame import Field, Frame, Stop
-from ..native.payoff import gains, playout_payoffs
+from ..native.payoff import cut_short, gains, playout_payoffs
 from ..native.stepping import define_playout
 from ..native.values import FLAG, POINTER, REAL, WORD, Memory, Value, Variable
 from .guide import STEPS_PER_CHOICE, Guide
 from .worlds import Part, part_of
 
 _LONGEST_PLAYOUT = 1_000  # decisions
-_MOST_STEPS = 1_000_000  # in one playout
 _STEPS_PER_DECISION = 100  # what a decision costs, beside the steps that the machine counts
 _DEEPEST = 64
 
@@ -116,10 +114,7 @@ class _Iteration:
     def define(self, legal: Function, play: Function, guide: Guide | None) -> None:
         f, job, state = self.f, self.job, self.state
         f.copy(state, self.world, self.frame.words)
-        # The machine's own limits cut a long playout short.
-        first_decision = limits.DECISIONS_PER_GAME - _LONGEST_PLAYOUT
-        first_step = limits.STEPS_PER_GAME - _MOST_STEPS
-        state[Field.DECISIONS], state[Field.STEPS] = first_decision, first_step
+        first_decision, first_step = cut_short(state, _LONGEST_PLAYOUT)
         slot = len(Job) + 2 * self.candidate
         move, last_deal = f.variable(job[slot]), job[Job.LAST_DEAL]
         if guide:

@@ -1,5 +1,7 @@
 """The inputs that describe one legal move."""
 
+from itertools import chain
+
 from ..machine.instructions import NONE, UNSET
 from ..machine.layout import Type
 from ..native.values import Value
@@ -35,7 +37,7 @@ def describe_move(inputs: Inputs, at: Outlook, move: Value) -> None:
         }
         places = {key: place for place, key in enumerate(dict.fromkeys(keys.values()))}
         heads.append([places[keys[number]] if number in keys else 0 for number in numbers])
-    head = by_question(heads), min(_MOST_HEADS, 1 + max(map(max, heads)))
+    head = by_question(heads), min(_MOST_HEADS, 1 + max(chain(*heads), default=0))
     inputs.add("head", head)
     inputs.add("move", head)
     if any(each.worths for each in questions):

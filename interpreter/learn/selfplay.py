@@ -9,19 +9,17 @@ decide only the payoffs.
 from enum import IntEnum
 from functools import lru_cache
 
-from .. import limits
 from ..machine.instructions import NONE
 from ..native import draws
 from ..native.code import Function, Module, Routine
 from ..native.frame import Field, Frame, Stop
-from ..native.payoff import playout_payoffs
+from ..native.payoff import cut_short, playout_payoffs
 from ..native.stepping import define_legal, define_play
 from ..native.values import POINTER, REAL, Memory, Value
 from .facts import facts_of
 from .network import MOST_TRIED, NativePolicy, Sample, drawn
 
 _LONGEST_PLAYOUT = 400  # decisions
-_MOST_STEPS = 1_000_000  # in one playout
 _DEALS_WITH_STRAYING = 0.6
 _STRAYING = 0.25  # at each bid of such a deal, until one has strayed
 _STEPS = (-2, -1, -1, 1, 0)  # 0 is for any move
@@ -160,9 +158,7 @@ class _SelfPlay:
         f, frame, game = self.f, self.frame, self.game
         state, moves = f.array(frame.words), f.array(frame.most_moves + 1)
         f.copy(state, game, frame.words)
-        # The machine's own limits cut a long playout short.
-        state[Field.DECISIONS] = limits.DECISIONS_PER_GAME - _LONGEST_PLAYOUT
-        state[Field.STEPS] = limits.STEPS_PER_GAME - _MOST_STEPS
+        cut_short(state, _LONGEST_PLAYOUT)
         last_deal, random = game[self.deal] + self.job[Job.DEALS_AHEAD], f.variable(luck)
         next_move = f.variable(move)
         with f.loop() as loop:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from ..machine import rng
 from ..native.frame import Field, Frame, Stop, signed
+from ..native.payoff import BONUS_FOR_WINS_ALONE, HORIZONS
 from .facts import facts_of
 from .network import Lesson, NativePolicy, Sample, native_policy
 from .optimiser import Optimiser
@@ -34,8 +35,6 @@ _STEPS_PER_ROUND = 6  # each on half as many samples as a round gives
 _LEARNING_RATE, _STEPS_TO_WARM_UP = 0.004, 50
 _FIRST_SPREAD = 0.2  # of the weights
 _SAMPLING, _MOST_ATTENTION = 0.125, 4  # the least share of decisions, and how many times that
-_HORIZONS = (0, 1, 3, 7)  # deals after this one
-_BONUS_FOR_WINS_ALONE = 3  # in deviations, so that a win outweighs any likely gain in score
 # Temperatures are in units of a question's usual gap between the payoffs of two moves.
 _SELF_PLAY_TEMPERATURE, _FINAL_TEMPERATURE = 0.025, 0.005
 
@@ -88,13 +87,13 @@ class _Players:
         """Find how many deals it takes to score, and make a win worth a deviation of the payoff."""
         names_winners = self._policy.frame.program.names_winners
         self._reals[:, Job.WIN_BONUS] = names_winners
-        for ahead in _HORIZONS:
+        for ahead in HORIZONS:
             self._jobs[:, Job.DEALS_AHEAD] = ahead
             payoffs = self.play(pool, weights)[0].view(np.float64)[:, Sample.PAYOFFS]
             if payoffs.any():
                 deviation = math.sqrt(math.fsum(payoffs**2) / len(payoffs))
                 self._reals[:, Job.WIN_BONUS] = deviation * (
-                    _BONUS_FOR_WINS_ALONE if names_winners else 1
+                    BONUS_FOR_WINS_ALONE if names_winners else 1
                 )
                 return
 

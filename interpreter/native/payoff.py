@@ -1,9 +1,21 @@
 """What a playout is worth to each seat, in IR. `machine/payoff.py` pays for a whole match."""
 
+from .. import limits
 from ..machine.payoff import WIN
 from .code import Function
 from .frame import Field, Frame, Stop
 from .values import REAL, Memory, Operand, Value
+
+HORIZONS = (0, 1, 3, 7)  # the deals after its own that a playout may need before anybody scores
+BONUS_FOR_WINS_ALONE = 3  # in deviations, so that a win outweighs any likely gain in score
+_MOST_STEPS = 1_000_000  # in one playout
+
+
+def cut_short(state: Memory, decisions: int) -> tuple[int, int]:
+    """Let the machine's limits end a long playout. Gives the decisions and steps it starts at."""
+    counted = limits.DECISIONS_PER_GAME - decisions, limits.STEPS_PER_GAME - _MOST_STEPS
+    state[Field.DECISIONS], state[Field.STEPS] = counted
+    return counted
 
 
 def gains(frame: Frame, before: Memory, after: Memory) -> list[Value]:

@@ -50,6 +50,11 @@ def test_it_learns_a_game_of_tricks_from_the_rules_alone():
     assert found.by_bot[0].wins.low > 0.75
 
 
+def test_rules_that_ask_nothing_and_then_fault_are_trained_without_a_hang():
+    game = game_of('game "Idle"\nuse french\nplayers 2\nphase deal: deal 30 cards to each hand\n')
+    assert np.isfinite(weights_for(game, 0.0001)).all()
+
+
 def test_the_weights_do_not_depend_on_the_threads(kuhn):
     program = compiled_game(kuhn).program
     one, three = (store.trained(program, EFFORT, jobs, lambda _: None) for jobs in (1, 3))
