@@ -8,7 +8,7 @@ import pytest
 import adut
 from adut import openspiel
 from adut.bots import Turn, hint
-from adut.playtest import compare, presentation, report, simulate
+from adut.playtest import compare, html, presentation, simulate
 from support import game_of
 
 # Naming the ace wins, so that random play wins one game in four.
@@ -111,7 +111,7 @@ def test_a_comparison_of_one_side_leaves_out_what_needs_two():
     found = compare(game, game, 20, seed=1, jobs=1, engine="python")
     names = {each.name for each in found.differences}
     assert "Lost by all" in names and not names & {"Drawn", "Winning margin", "Lead changes"}
-    assert "Wins by role" not in report.html(found)
+    assert "Wins by role" not in html(found)
 
 
 def test_those_who_do_not_lose_win_and_do_not_draw():

@@ -90,12 +90,13 @@ def test_a_turn_shows_only_what_the_seat_knows():
     state = adut.load("odynadtsiat").start(1)
     turns = Turn(state), Turn(state.resample(state.player, seed=1))
     public = {name for name in dir(turns[0]) if not name.startswith("_")}
-    assert public == {"game", "seat", "legal_moves", "seed", "view", "resample"}
+    assert public == {"game", "seat", "legal_moves", "seed", "view", "observation", "resample"}
     one, other = (
         (each.game, each.seat, each.legal_moves, each.view, each.resample(3).full_view())
         for each in turns
     )
     assert one == other
+    assert turns[0].observation.tolist() == turns[1].observation.tolist()
 
 
 def test_a_turns_samples_differ_but_follow_from_the_games_seed():
