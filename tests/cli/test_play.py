@@ -120,7 +120,7 @@ def test_commands_answer_and_make_no_move(fixed, monkeypatch):
     assert "Last trick: K♠ (Seat 1)  A♠ (Seat 0)  Seat 0 took it." in told
     assert "stop for now" in told
     assert told.count("S for ♠, H for ♥, D for ♦ and C for ♣") == 2
-    assert "Follow suit if you can" in told.partition("> rules")[2]
+    assert "must **follow suit**" in told.partition("> rules")[2]
     assert set(re.findall("9♠|2♥", told.partition("> hint")[2])) == {"9♠", "2♥"}
     assert saved().moves == ("bid 4", "KS", "AS")
     assert told.endswith("adut play --resume a.json\n")

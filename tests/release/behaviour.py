@@ -13,6 +13,7 @@ import zlib
 from collections import defaultdict
 from contextlib import contextmanager
 from pkgutil import resolve_name
+from typing import Unpack, get_args, get_origin
 
 import httpx
 from pydantic import BaseModel
@@ -150,12 +151,18 @@ def members(name):
     """The arguments of a function, or the fields, properties and methods of a class."""
     thing = resolve_name(name)
     if not inspect.isclass(thing):
-        return [
-            _argument(*each) for each in enumerate(inspect.signature(thing).parameters.values())
-        ]
+        parameters = inspect.signature(thing).parameters.values()
+        return [*(_argument(*each) for each in enumerate(parameters)), *_unpacked(parameters)]
     if issubclass(thing, BaseModel):
         return [*thing.model_fields, *sorted(set(dir(thing)) - set(dir(BaseModel)))]
     return sorted({*dir(thing), *inspect.get_annotations(thing)})
+
+
+def _unpacked(parameters):
+    """The optional keywords that `**options: Unpack[SomeTypedDict]` takes."""
+    for each in parameters:
+        if get_origin(each.annotation) is Unpack:
+            yield from (f"{key}=" for key in sorted(get_args(each.annotation)[0].__optional_keys__))
 
 
 def _argument(place, parameter):
