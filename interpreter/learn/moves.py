@@ -10,7 +10,7 @@ from .outlook import Outlook, Ranking
 from .position import MOVES_HEARD, describe_trumps
 
 _MOST_HEADS = 256
-_HEADS_BY_WORTH = 32
+_WORTHS_AS_AMOUNTS = 32  # a larger one would drown the other inputs
 _ZONES_COMPARED = 8
 
 
@@ -42,7 +42,7 @@ def describe_move(inputs: Inputs, at: Outlook, move: Value) -> None:
     inputs.add("move", head)
     if any(each.worths for each in questions):
         worth = by_question([[each.worths.get(n, 0) for n in numbers] for each in questions])
-        inputs.add("worth", amount=worth * 0.25, when=worth.within(_HEADS_BY_WORTH))
+        inputs.add("worth", amount=worth * 0.25, when=worth.within(_WORTHS_AS_AMOUNTS))
     things = {type: named(type) for type in (*_THINGS, Type.CARD)}
     for type, describe in _THINGS.items():
         if (thing := things[type]) is not None:

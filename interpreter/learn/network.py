@@ -10,13 +10,14 @@ from enum import IntEnum
 from functools import lru_cache
 
 from ..native.code import Function, Module
-from ..native.frame import Field, Frame
+from ..native.frame import Frame
 from ..native.stepping import define_legal
 from ..native.values import POINTER, REAL, WORD, Memory, Value
 from ..native.vectors import WIDTH, Matrix, Vector
 from .facts import facts_of
 from .inputs import define_inputs
 from .listing import Block, Listing
+from .outlook import question_of
 
 MOST_TRIED = 4
 _NEGLIGIBLE = -40.0  # a score so far under the best has no chance to speak of
@@ -64,7 +65,7 @@ class NativePolicy:
         self.learn = routines["learn"]
 
     def _first_row(self, f: Function, state: Memory) -> Value:
-        first: Value = f.table(self._facts.question_at)[state[Field.PC]] * self.rows
+        first: Value = question_of(f, self._facts, state) * self.rows
         return first
 
     def _define_chances(self, module: Module) -> Function:

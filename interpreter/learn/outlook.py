@@ -13,10 +13,20 @@ from ..native.faces import Faces
 from ..native.frame import Field, Frame
 from ..native.sight import Sight
 from ..native.values import WORD, Memory, Operand, Value
-from .facts import Standings, facts_of
+from .facts import Facts, Standings, facts_of
 from .listing import Index
 
 _MOST_HOLDERS = 24  # zones, and values, by name; any further ones are no inputs
+
+
+def question_of(f: Function, facts: Facts, state: Memory) -> Value:
+    """The number of the question at which a state stands."""
+    return f.table(facts.question_at)[state[Field.PC]]
+
+
+def plays_to_trick(f: Function, facts: Facts, question: Value) -> Value:
+    plays: Value = f.table([int(each.plays_to_trick) for each in facts.questions])[question] != 0
+    return plays
 
 
 class Ranking:
@@ -67,9 +77,8 @@ class Outlook:
         self.sets = frame.sets
         self.seat = state[Field.PLAYER]
         sight = self.sight = Sight(f, frame, state, self.seat)
-        self.question = f.table(facts.question_at)[state[Field.PC]]
-        playing = [int(each.plays_to_trick) for each in facts.questions]
-        self.plays_to_trick = f.table(playing)[self.question] != 0
+        self.question = question_of(f, facts, state)
+        self.plays_to_trick = plays_to_trick(f, facts, self.question)
         self.hand = (sight.hand() == NONE).select(self.seat, sight.hand())
         self.own = sight.cards(self.hand)
         trump = f.constant(NONE) if facts.trump is None else sight.value(facts.trump)

@@ -18,6 +18,7 @@ from ..native.stepping import define_legal, define_play
 from ..native.values import POINTER, REAL, Memory, Value
 from .facts import facts_of
 from .network import MOST_TRIED, NativePolicy, Sample, drawn
+from .outlook import plays_to_trick, question_of
 
 _LONGEST_PLAYOUT = 400  # decisions
 _DEALS_WITH_STRAYING = 0.6
@@ -93,8 +94,8 @@ class _SelfPlay:
         chances = f.constant(self.policy.chances.address)
         count = f.call_at(chances, game, self.weights, self.moves, self.chances)
         self._count_decision(count)
-        question, seat = f.table(facts.question_at)[game[Field.PC]], game[Field.PLAYER]
-        is_bid = f.table([int(not each.plays_to_trick) for each in facts.questions])[question] != 0
+        question, seat = question_of(f, facts, game), game[Field.PLAYER]
+        is_bid = ~plays_to_trick(f, facts, question)
         place = f.variable(drawn(f, self.chances, count, self._fraction()))
         is_sampled = self._fraction() < job.of(REAL)[Job.SAMPLING + question]
         is_sampled |= (job[Job.STRAYED] == seat) & (self._fraction() < _SAMPLING_AFTER_STRAYING)
