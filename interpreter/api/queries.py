@@ -21,7 +21,7 @@ from .game import Game
 
 
 def asked(origin: str, text: str) -> Source:
-    """An expression as it was typed. Errors name its `origin`, such as `--show`, as their file."""
+    """An expression as it was typed. Errors name its `origin`, such as `<by>`, as their file."""
     return make_source(origin, text.strip())
 
 
@@ -103,7 +103,7 @@ def compile_query(
 def _without_statements(problem: Diagnostic) -> Diagnostic:
     """The usual remedies declare a part or add a loop, which an expression cannot do."""
     if problem.code == "no-owner":
-        remedy = "Say whose, as in `score of dealer` or `score > 9 for some player`."
+        remedy = "Say which, as in `score of dealer` or `score > 9 for some player`."
     elif problem.code == "unknown-name" and (problem.remedy or "").startswith("Declare"):
         remedy = "Use the values, zones, tables and definitions that the rule file names."
     else:

@@ -5,31 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from .options import (
-    BotsOption,
-    EngineOption,
-    ForceOption,
-    JsonOption,
-    SeedOption,
-    load_game,
-)
+from .options import ForceOption, JsonOption, load_game
 from .outputs import output_files
-from .playtest_options import (
-    AtOption,
-    ByOption,
-    ClusterOption,
-    DuplicateOption,
-    GamesOption,
-    JobsOption,
-    MeasureOption,
-    PerOption,
-    ReportOption,
-    RotateOption,
-    SecondsOption,
-    WhenOption,
-    measures_of,
-)
-from .playtests import Run
+from .playtest_options import MeasureFlags, ReportOption, RunFlags, with_flag_groups
+from .playtests import Run, print_setting
 from .result_tables import print_line, print_tables
 from .terminal import out
 
@@ -43,26 +22,16 @@ def _setting(flag: str, whose: str) -> object:
     return typer.Option(flag, metavar="NAME=VALUE", help=f"Set an option of {whose}. Repeatable.")
 
 
+@with_flag_groups
 def compare(
     a: Annotated[str, typer.Argument(metavar="A", help="A bundled game's name, or a rule file.")],
     b: Annotated[str, typer.Argument(metavar="B", help="Another, or the same one again.")],
-    games: GamesOption = None,
+    *,
     settings: Annotated[Settings, _setting("--set", "both games")] = None,
     settings_a: Annotated[Settings, _setting("--set-a", "A alone")] = None,
     settings_b: Annotated[Settings, _setting("--set-b", "B alone")] = None,
-    seed: SeedOption = None,
-    bots: BotsOption = "random",
-    rotate: RotateOption = False,
-    duplicate: DuplicateOption = False,
-    measure: MeasureOption = None,
-    per: PerOption = None,
-    by: ByOption = None,
-    when: WhenOption = None,
-    at: AtOption = None,
-    seconds: SecondsOption = None,
-    jobs: JobsOption = None,
-    cluster: ClusterOption = None,
-    engine: EngineOption = "auto",
+    flags: RunFlags,
+    asked: MeasureFlags,
     report: ReportOption = None,
     force: ForceOption = False,
     as_json: JsonOption = False,
@@ -78,13 +47,15 @@ def compare(
 
     first = load_game(a, [*(settings or ()), *(settings_a or ())])
     second = load_game(b, [*(settings or ()), *(settings_b or ())])
-    measures = measures_of(measure, per, by, when, at)
+    measures = asked.measures()
     with output_files(force) as outputs:
         if report:
             outputs.reserve(report, first, second)
-        run = Run(games, seed, bots, rotate, duplicate, seconds, jobs, cluster, engine)
+        run = Run(flags)
         found = run.play(
-            lambda options: playtest.compare(first, second, games, measures=measures, **options),
+            lambda options: playtest.compare(
+                first, second, flags.games, measures=measures, **options
+            ),
             matchups=2,
         )
         show = None if as_json else partial(_print_findings, a=a, b=b)
@@ -99,12 +70,11 @@ def _print_findings(found: "Comparison", a: str, b: str) -> None:
         print_line(
             f"{letter}: {presentation.title(each)}{f', from {source}' * alike}", style="bold"
         )
-    print_line(presentation.setting(found.a))
-    print_line(
-        "The intervals hold together at 95%. Shares differ by percentage points.", style="dim"
+    print_setting(
+        presentation.shared_setting({"A": found.a, "B": found.b}),
+        found.a,
+        "The intervals hold together at 95%. Shares differ by percentage points.",
     )
-    for line in presentation.caveats(found.a):
-        print_line(line, style="dim")
     print_tables(presentation.differences(found))
     out.print()
     for line in presentation.conclusion(found):

@@ -1,28 +1,14 @@
 """`adut find`."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from ..errors import counted
-from .options import (
-    BotsOption,
-    EngineOption,
-    GameArgument,
-    JsonOption,
-    SeedOption,
-    SetOption,
-    load_game,
-    parse_settings,
-)
-from .playtest_options import (
-    ClusterOption,
-    DuplicateOption,
-    JobsOption,
-    RotateOption,
-    SecondsOption,
-)
+from .options import GameArgument, JsonOption, SetOption, load_game, parse_settings
+from .playtest_options import RunFlags, with_flag_groups
 from .playtests import Run
 from .terminal import out, print_json, shell_word
 
@@ -30,28 +16,27 @@ if TYPE_CHECKING:
     from ..playtest import FoundDeal
 
 
+@dataclass(frozen=True)
+class _SearchFlags(RunFlags):
+    games: Annotated[
+        int | None,
+        typer.Option(
+            "-n", "--games", metavar="N", help="Give up after so many. 100,000 if left out."
+        ),
+    ] = None
+
+
+@with_flag_groups
 def find(
     game: GameArgument,
     condition: Annotated[
         str,
         typer.Argument(metavar="CONDITION", help="What must hold, as a rule file would say it."),
     ],
-    games: Annotated[
-        int | None,
-        typer.Option(
-            "-n", "--games", metavar="N", help="Give up after so many. 100,000 if left out."
-        ),
-    ] = None,
+    *,
     count: Annotated[int, typer.Option(metavar="N", help="How many games to find.")] = 5,
     settings: SetOption = None,
-    seed: SeedOption = None,
-    bots: BotsOption = "random",
-    rotate: RotateOption = False,
-    duplicate: DuplicateOption = False,
-    seconds: SecondsOption = None,
-    jobs: JobsOption = None,
-    cluster: ClusterOption = None,
-    engine: EngineOption = "auto",
+    flags: _SearchFlags,
     as_json: JsonOption = False,
 ) -> None:
     """Find the first games in which something holds as a deal ends.
@@ -64,9 +49,9 @@ def find(
     from ..playtest.runs import USUAL_GAMES_TO_SEARCH
 
     rules = load_game(game, settings)
-    run = Run(games, seed, bots, rotate, duplicate, seconds, jobs, cluster, engine)
+    run = Run(flags)
     found = run.play(
-        lambda options: playtest.find(rules, condition, games, count=count, **options),
+        lambda options: playtest.find(rules, condition, flags.games, count=count, **options),
         usual_games=USUAL_GAMES_TO_SEARCH,
         may_end_early=True,
     )
@@ -85,7 +70,7 @@ def find(
             out.print(f"`{said}` holds in none of {searched}. A larger -n looks further.")
         for command in commands:
             out.print(f"  {command}")
-    run.finish(found.games, found.seed, is_printed=not as_json, is_whole=len(commands) == count)
+    run.finish(found.games, found.seed, is_printed=not as_json, has_enough=len(commands) == count)
 
 
 def _command(game: str, settings: Sequence[str] | None, deal: "FoundDeal") -> str:

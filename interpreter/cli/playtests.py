@@ -1,18 +1,18 @@
 """How a command conducts a playtest: its progress, Ctrl-C, and what it tells at the end."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import typer
 
 from ..errors import counted
-from ..native.choice import Engine
 from .failures import status_after
 from .outputs import OutputFiles
+from .playtest_options import RunFlags
+from .result_tables import print_line
 from .terminal import err, out
 
 if TYPE_CHECKING:
@@ -27,18 +27,10 @@ _SECONDS_THAT_ARE_LONG = 15
 _UNITS = {"year": 365 * 86_400, "day": 86_400, "hour": 3_600, "minute": 60, "second": 1}
 
 
-@dataclass
 class Run:
-    games: int | None
-    seed: int | None
-    bots: str
-    rotate: bool
-    duplicate: bool
-    seconds: float | None
-    jobs: int | None
-    cluster: str | None
-    engine: Engine
-    _stop: KeyboardInterrupt | None = field(default=None, init=False)
+    def __init__(self, flags: RunFlags) -> None:
+        self._flags = flags
+        self._stop: KeyboardInterrupt | None = None
 
     def play(
         self,
@@ -51,29 +43,19 @@ class Run:
         """After Ctrl-C it gives what was found so far, and `finish` then ends the command."""
         from ..playtest.runs import USUAL_GAMES, Interrupted
 
-        games = self.games or (None if self.seconds else usual_games or USUAL_GAMES)
-        forecast = _Forecast(None if self.seconds else games, may_end_early)
+        flags = self._flags
+        games = flags.games or (None if flags.seconds else usual_games or USUAL_GAMES)
+        forecast = _Forecast(None if flags.seconds else games, may_end_early)
         with _progress_bar(games, matchups) as show:
-            if "trained" not in self.bots:  # training has a bar of its own, which comes first
+            if "trained" not in flags.bots:  # training has a bar of its own, which comes first
                 show(0)
 
             def progress(done: int) -> None:
                 forecast.update(done)
                 show(done)
 
-            options: RunOptions = {
-                "seed": self.seed,
-                "bots": self.bots,
-                "rotate": self.rotate,
-                "duplicate": self.duplicate,
-                "seconds": self.seconds,
-                "jobs": self.jobs,
-                "cluster": self.cluster,
-                "engine": self.engine,
-                "progress": progress,
-            }
             try:
-                return playtest(options)
+                return playtest(flags.keywords(progress))
             except Interrupted as stop:
                 self._stop = cast(KeyboardInterrupt, stop.__cause__)
                 return cast(FoundT, stop.found)
@@ -98,20 +80,33 @@ class Run:
                 outputs.save(report, "report", lambda: html(found))
         if as_json:
             outputs.print_json(found.model_dump(mode="json"))
-        is_whole = self.games is not None and found.games >= self.games
-        self.finish(found.games, found.seed, is_printed=bool(print_findings), is_whole=is_whole)
+        self.finish(found.games, found.seed, is_printed=bool(print_findings))
 
-    def finish(self, games: int, seed: int, *, is_printed: bool, is_whole: bool) -> None:
+    def finish(self, games: int, seed: int, *, is_printed: bool, has_enough: bool = False) -> None:
         """Say how to repeat a run that was cut short, among its findings if they are printed."""
-        if self._stop or (self.seconds and not is_whole):
+        flags = self._flags
+        is_whole = has_enough or (flags.games is not None and games >= flags.games)
+        if self._stop or (flags.seconds and not is_whole):
             why = "Interrupted" if self._stop else "The time ran out"
-            instead = ", in place of --seconds," if self.seconds else ""
+            instead = ", in place of --seconds," if flags.seconds else ""
             (out if is_printed else err).print(
                 f"\n{why} after {counted(games, 'game')}. "
                 f"`-n {games} --seed {seed}`{instead} repeats this run."
             )
         if self._stop:
             raise typer.Exit(status_after(self._stop))
+
+
+def print_setting(
+    lines: Iterable[str], found: "Simulation", intervals: str = "Brackets and ± give 95% intervals."
+) -> None:
+    """Who played how much, and how the figures are to be read."""
+    from ..playtest.presentation import caveats
+
+    for line in lines:
+        print_line(line)
+    for line in (intervals, *caveats(found)):
+        print_line(line, style="dim")
 
 
 class _Forecast:

@@ -14,10 +14,10 @@ from ..api.record import Record, chance_of
 from ..api.state import State
 from ..api.trajectory import trajectory_of
 from ..api.wording import capitalised
-from ..debug.answers import Answer, Inquiry, cells_as_deals_end
 from ..debug.position import Position, position_after
+from ..debug.show import ShownExpression, ShownValue, cells_as_deals_end
 from ..errors import RuleError, counted
-from .display.debugging import answer_json, answer_lines, moment, position_lines
+from .display.debugging import moment, position_lines, shown_json, shown_lines
 from .failures import UsageError
 from .options import DealOption, JsonOption, TraceOption
 from .records import open_record
@@ -69,7 +69,7 @@ def replay(
     )
     if not fault:
         telling.check_deal(state)
-    answers = _answers(state, show, deal) if show else []
+    values = _shown_values(state, show, deal) if show else []
     position = _position(state) if at is not None and seat is None else None
 
     if not as_json:
@@ -82,13 +82,13 @@ def replay(
         if show:
             when = f"as deal {deal} ends" if deal else moment(position or _position(state))
             printer.print([Text()] * trace + [printer.styled(f"{capitalised(when)}:", "bold")])
-            printer.print([line for each in answers for line in answer_lines(each, printer)])
-    faults = [answer.fault for each in answers for answer in each if answer.fault]
+            printer.print([line for each in values for line in shown_lines(each, printer)])
+    faults = [value.fault for each in values for value in each if value.fault]
     if faults or fault:
         raise RuleError([*faults[:1], *(fault.diagnostics if fault else ())])
     if as_json:
         told = telling.as_json(state) | ({"table": asdict(position)} if position else {})
-        shown = [answer_json(answer) for each in answers for answer in each]
+        shown = [shown_json(value) for each in values for value in each]
         print_json(told | ({"shown": shown} if show else {}))
 
 
@@ -117,11 +117,13 @@ def _position(state: State) -> Position:
     return position_after(state.game, state.seed, played.chance, played.moves)
 
 
-def _answers(state: State, expressions: Sequence[str], deal: int | None) -> list[list[Answer]]:
-    inquiries = [Inquiry(state.game, asked("--show", text)) for text in expressions]
+def _shown_values(
+    state: State, expressions: Sequence[str], deal: int | None
+) -> list[list[ShownValue]]:
+    compiled = [ShownExpression(state.game, asked("<show>", text)) for text in expressions]
     cells = trajectory_of(state).logged_machine().cells
     if deal is not None:
         if deal > len(ends := cells_as_deals_end(state)):
             raise UsageError(f"The record stops in deal {deal_of(state)}, before deal {deal} ends.")
         cells = ends[deal - 1]
-    return [inquiry.answers(cells) for inquiry in inquiries]
+    return [each.values(cells) for each in compiled]

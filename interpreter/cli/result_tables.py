@@ -47,8 +47,12 @@ def print_tables(tables: "Iterable[ResultTable]") -> None:
         for at, row in enumerate(rows):
             grid.add_row(*row, style="bold yellow" if at in table.striking else None)
         options = out.options.update_width(max(out.width, needed))
-        for line in out.render_lines(grid, options) if rows else ():
-            out.print(trimmed(Text.assemble(*((each.text, each.style or "") for each in line))))
+        if rows:
+            lines = (
+                trimmed(Text.assemble(*((each.text, each.style or "") for each in line)))
+                for line in out.render_lines(grid, options)
+            )
+            out.print(Text("\n").join(lines))
         for note in table.notes:
             print_line(note)
 
@@ -78,11 +82,11 @@ def _encodable(text: str) -> str:
 
 def _histogram(distribution: "Distribution") -> str:
     """From the least value to the most. Whatever came up at all has a bar."""
-    from ..playtest.presentation import bars
+    from ..playtest.tables import histogram_bins
 
     if distribution.least == distribution.most:
         return ""
-    _, width = bars([distribution], _MOST_BARS)
+    _, width = histogram_bins([distribution], _MOST_BARS)
     counts = [0] * ((distribution.most - distribution.least) // width + 1)
     for value, count in distribution.counts:
         counts[(value - distribution.least) // width] += count

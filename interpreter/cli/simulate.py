@@ -11,33 +11,10 @@ from typing import TYPE_CHECKING, Annotated, TextIO
 import typer
 
 from .failures import UsageError
-from .options import (
-    BotsOption,
-    EngineOption,
-    ForceOption,
-    GameArgument,
-    JsonOption,
-    SeedOption,
-    SetOption,
-    load_game,
-)
+from .options import ForceOption, GameArgument, JsonOption, SetOption, load_game
 from .outputs import output_files
-from .playtest_options import (
-    AtOption,
-    ByOption,
-    ClusterOption,
-    DuplicateOption,
-    GamesOption,
-    JobsOption,
-    MeasureOption,
-    PerOption,
-    ReportOption,
-    RotateOption,
-    SecondsOption,
-    WhenOption,
-    measures_of,
-)
-from .playtests import Run
+from .playtest_options import MeasureFlags, ReportOption, RunFlags, with_flag_groups
+from .playtests import Run, print_setting
 from .result_tables import print_line, print_tables
 
 if TYPE_CHECKING:
@@ -47,23 +24,13 @@ _STANDARD_OUTPUT = Path("-")
 _MOST_ANSWERS = 16
 
 
+@with_flag_groups
 def simulate(
     game: GameArgument,
-    games: GamesOption = None,
+    *,
     settings: SetOption = None,
-    seed: SeedOption = None,
-    bots: BotsOption = "random",
-    rotate: RotateOption = False,
-    duplicate: DuplicateOption = False,
-    measure: MeasureOption = None,
-    per: PerOption = None,
-    by: ByOption = None,
-    when: WhenOption = None,
-    at: AtOption = None,
-    seconds: SecondsOption = None,
-    jobs: JobsOption = None,
-    cluster: ClusterOption = None,
-    engine: EngineOption = "auto",
+    flags: RunFlags,
+    asked: MeasureFlags,
     csv: Annotated[
         Path | None,
         typer.Option(
@@ -91,7 +58,7 @@ def simulate(
     from .. import playtest
 
     rules = load_game(game, settings)
-    measures = measures_of(measure, per, by, when, at)
+    measures = asked.measures()
     tables = {name: path for name, path in (("games", csv), ("deals", deals_csv)) if path}
     files = {name: path for name, path in tables.items() if path != _STANDARD_OUTPUT}
     if as_json + len(tables) - len(files) > 1:
@@ -104,11 +71,11 @@ def simulate(
             outputs.reserve(path, rules)
         rows: dict[str, TextIO] = dict.fromkeys(tables, sys.stdout)
         rows |= {name: stack.enter_context(_scratch_beside(path)) for name, path in files.items()}
-        run = Run(games, seed, bots, rotate, duplicate, seconds, jobs, cluster, engine)
+        run = Run(flags)
         found = run.play(
             lambda options: playtest.simulate(
                 rules,
-                games,
+                flags.games,
                 measures=measures,
                 csv=rows.get("games"),
                 deals_csv=rows.get("deals"),
@@ -133,10 +100,7 @@ def _print_findings(found: "Simulation") -> None:
     from ..playtest import presentation
 
     print_line(presentation.title(found), style="bold")
-    print_line(presentation.setting(found))
-    print_line("Brackets and ± give 95% intervals.", style="dim")
-    for line in presentation.caveats(found):
-        print_line(line, style="dim")
+    print_setting([presentation.setting(found)], found)
     print_tables([*presentation.standings(found), presentation.game_statistics(found)])
     print_tables(presentation.answers(each, _MOST_ANSWERS) for each in found.questions)
     print_tables(presentation.occurrences(found))

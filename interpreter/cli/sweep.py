@@ -13,34 +13,10 @@ from ..errors import RuleError
 from ..expand.stages import options_fit
 from ..link.options import OptionValue, option_specs, settle, spell
 from .failures import UsageError
-from .options import (
-    BotsOption,
-    EngineOption,
-    ForceOption,
-    GameArgument,
-    JsonOption,
-    SeedOption,
-    SetOption,
-    load_game,
-    parse_settings,
-)
+from .options import ForceOption, GameArgument, JsonOption, SetOption, load_game, parse_settings
 from .outputs import output_files
-from .playtest_options import (
-    AtOption,
-    ByOption,
-    ClusterOption,
-    DuplicateOption,
-    GamesOption,
-    JobsOption,
-    MeasureOption,
-    PerOption,
-    ReportOption,
-    RotateOption,
-    SecondsOption,
-    WhenOption,
-    measures_of,
-)
-from .playtests import Run
+from .playtest_options import MeasureFlags, ReportOption, RunFlags, with_flag_groups
+from .playtests import Run, print_setting
 from .result_tables import print_line, print_tables
 from .terminal import out
 
@@ -50,6 +26,7 @@ if TYPE_CHECKING:
 _RANGE = re.compile(r"(-?\d{1,12})\s*\.\.\s*(-?\d{1,12})")
 
 
+@with_flag_groups
 def sweep(
     game: GameArgument,
     swept: Annotated[
@@ -59,21 +36,10 @@ def sweep(
             help="An option and its values: size=1..10, tie=match,deal, or its name for all.",
         ),
     ],
-    games: GamesOption = None,
+    *,
     settings: SetOption = None,
-    seed: SeedOption = None,
-    bots: BotsOption = "random",
-    rotate: RotateOption = False,
-    duplicate: DuplicateOption = False,
-    measure: MeasureOption = None,
-    per: PerOption = None,
-    by: ByOption = None,
-    when: WhenOption = None,
-    at: AtOption = None,
-    seconds: SecondsOption = None,
-    jobs: JobsOption = None,
-    cluster: ClusterOption = None,
-    engine: EngineOption = "auto",
+    flags: RunFlags,
+    asked: MeasureFlags,
     report: ReportOption = None,
     force: ForceOption = False,
     as_json: JsonOption = False,
@@ -99,14 +65,14 @@ def sweep(
     if not listed:
         values = _fitting(game, settings, name, values)
     rules, *_ = (load_game(game, [*(settings or ()), f"{name}={spell(x)}"]) for x in values)
-    measures = measures_of(measure, per, by, when, at)
+    measures = asked.measures()
     with output_files(force) as outputs:
         if report:
             outputs.reserve(report, rules)
-        run = Run(games, seed, bots, rotate, duplicate, seconds, jobs, cluster, engine)
+        run = Run(flags)
         found = run.play(
             lambda options: playtest.sweep(
-                rules, name, values, games, measures=measures, **options
+                rules, name, values, flags.games, measures=measures, **options
             ),
             matchups=len(values),
         )
@@ -144,11 +110,8 @@ def _each(choices: Iterable[OptionValue | range]) -> Iterator[OptionValue]:
 
 
 def _print_findings(found: "Sweep") -> None:
-    from ..playtest import presentation, trends
+    from ..playtest import trends
 
     print_line(trends.title(found), style="bold")
-    print_line(trends.setting(found))
-    print_line("Brackets and ± give 95% intervals.", style="dim")
-    for line in presentation.caveats(found.simulations[0]):
-        print_line(line, style="dim")
+    print_setting(trends.setting(found), found.simulations[0])
     print_tables([trends.table(found, out.width), *trends.groups(found)])

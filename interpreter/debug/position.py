@@ -61,11 +61,12 @@ def position_after(game: Game, seed: int, chance: Chance | None, moves: Sequence
 
 def failing_positions(example: ExampleResult) -> dict[int, Position]:
     """By the number of moves made, each position in which a step has failed."""
+    if not example.setup:
+        return {}
     positions = {}
     for moves in dict.fromkeys(step.moves for step in example.steps if step.failures):
         with suppress(RuleError):  # too many events to show
-            if example.setup:
-                positions[len(moves)] = position_after(*example.setup, moves)
+            positions[len(moves)] = position_after(*example.setup, moves)
     return positions
 
 

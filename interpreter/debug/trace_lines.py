@@ -96,10 +96,8 @@ class TraceWriter:
 
     def question(self, machine: Machine) -> None:
         cells, decision = machine.cells, machine.decision
-        seat, who = (
-            cells[decision.player],
-            self._words.chooser(cells[decision.player], cells[decision.hand]),
-        )
+        seat = cells[decision.player]
+        who = self._words.chooser(seat, cells[decision.hand])
         prompt = decision.prompt.fill(self._program.layout, decision.prompt.read(cells))
         whose = "" if who.label == f"Seat {seat}" else f" for {who.label}"
         self.remark(f'Seat {seat} is asked{whose}: "{prompt}"')
@@ -136,10 +134,8 @@ class TraceWriter:
             case "trick":
                 self.remark(f"{layout.show(Type.HAND, *values)} takes the trick")
             case "deal":
-                self._deal, holders = (
-                    values[0],
-                    zip(self._program.values, self._values, strict=True),
-                )
+                self._deal = values[0]
+                holders = zip(self._program.values, self._values, strict=True)
                 self._values = [value if each.kept else each.initial for each, value in holders]
                 self._begin(None, f"Deal {self._deal}: Seat {values[1]} deals.").is_heading = True
             case "dealt out":

@@ -21,10 +21,10 @@ from .results import (
     Seeds,
     answer_places,
     blank_answers,
+    capacity,
     columns,
     first_tally,
     joined,
-    room,
     snapshot_places,
     snapshot_words,
 )
@@ -63,7 +63,7 @@ class Batch:
         """The games in order, some at a time. One that needs more decisions is UNFINISHED."""
         most = min(most_decisions, limits.DECISIONS_PER_GAME)
         while seeds:
-            steps = np.arange(len(seeds[: room(self.frame.program)]), dtype=np.uint64)
+            steps = np.arange(len(seeds[: capacity(self.frame.program)]), dtype=np.uint64)
             some = np.uint64(seeds.start & rng.MASK) + steps * np.uint64(seeds.step & rng.MASK)
             results = self._call(some, Halt(), policy=policy, most=most, steps=_STEPS_PER_CALL)
             yield results
@@ -73,7 +73,7 @@ class Batch:
         """All the games, or as far as the first that faults."""
         parts, done = [], 0
         while done < len(seeds):
-            some = seeds[done : done + room(self.frame.program)]
+            some = seeds[done : done + capacity(self.frame.program)]
             rest = networks and networks._replace(weights=networks.weights[done:])
             parts.append(self._call(some, halt, rest, until_fault=True))
             halt.check()
@@ -95,7 +95,7 @@ class Batch:
     ) -> Results:
         frame, program = self.frame, self.frame.program
         state = np.empty(frame.words, np.int64)
-        table = np.empty((columns(program), room(program)), np.int64)
+        table = np.empty((columns(program), capacity(program)), np.int64)
         choices, answers = np.zeros(frame.most_moves + 1, np.int64), blank_answers(program)
         rows = _SNAPSHOTS_PER_CALL + self._most_snapshots if self._most_snapshots else 0
         taken = np.empty((rows, snapshot_words(program)), np.int64)
@@ -116,7 +116,7 @@ class _Games(Translation):
         self.most_steps, self.until_fault, self.choose, self.weights = f.arguments[10:]
         self.most_snapshots = most_snapshots
         self.game = f.variable(0)
-        self.room = room(frame.program)
+        self.capacity = capacity(frame.program)
         self.row = self.table
         self.leader, self.matched_row = f.variable(), f.variable()
         self.snapshots_taken = f.variable(0)
@@ -256,7 +256,7 @@ class _Games(Translation):
         return [self.get(cell) for cell in self.program.score_cells[: self.program.layout.sides]]
 
     def _column(self, column: Operand) -> Variable:
-        variable: Variable = self.row.slot(column * self.room)
+        variable: Variable = self.row.slot(column * self.capacity)
         return variable
 
     def _add(self, column: Operand, amount: Operand) -> None:

@@ -41,7 +41,7 @@ def columns(program: Program) -> int:
     return first_tally(program) + len(program.tallies)
 
 
-def room(program: Program) -> int:
+def capacity(program: Program) -> int:
     """How many games a table takes. Columns of an odd number of cache lines do not clash."""
     return min(_MOST_GAMES, _TABLE_WORDS // columns(program)) // 16 * 16 + 8
 

@@ -14,7 +14,7 @@ import numpy as np
 from ..link.options import spell
 from .findings import Distribution, Estimate
 from .measures import KeyPart
-from .presentation import bars
+from .tables import histogram_bins
 
 
 @contextlib.contextmanager
@@ -172,7 +172,7 @@ def _short(label: str) -> str:
 def histogram(matchups: Sequence[Distribution]) -> str:
     """The share of each value, or of each run of values, with a line at the mean."""
     least, most = min(each.least for each in matchups), max(each.most for each in matchups)
-    step, width = bars(matchups, _MOST_BARS)
+    step, width = histogram_bins(matchups, _MOST_BARS)
     edges = np.arange(least, most + width + 1, width) - step / 2
 
     def draw(axes: Axes) -> None:

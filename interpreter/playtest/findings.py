@@ -109,7 +109,7 @@ class Simulation(_Result):
     """
 
     title: str
-    options: dict[str, bool | int | str | None]
+    options: dict[str, OptionValue]
     games: int
     seed: int
     bots: list[str]

@@ -9,7 +9,7 @@ from .metrics import MetricKey
 from .totals import Term, Totals
 
 RISK = 0.05
-FEWEST_GAMES = 5  # for the interval of a mean or a difference
+_FEWEST_ROUNDS = 5  # for the interval of a mean or a difference
 
 
 def value_of(totals: Totals, name: MetricKey, matchup: int) -> float:
@@ -42,7 +42,7 @@ def clustered(totals: Totals, name: MetricKey, matchup: int) -> Estimate:
         return mean(totals, name, matchup, RISK)
     share, weights = _linearised(totals, name, matchup)
     clusters = _clusters(totals, name, matchup)
-    if share in (0, 1) or clusters < FEWEST_GAMES:  # nothing shows that a round is not all alike
+    if share in (0, 1) or clusters < _FEWEST_ROUNDS:  # nothing shows that a round is not all alike
         return wilson(float(share), clusters)
     variance = _variance(totals, name, weights, clusters) or _one_more(clusters)
     widening = student(1 - RISK / 2, clusters - 1) / NormalDist().inv_cdf(1 - RISK / 2)
@@ -100,7 +100,7 @@ def _variance(
 
 
 def _around(value: Fraction, variance: float, clusters: float, risk: float) -> Estimate:
-    if clusters < FEWEST_GAMES:
+    if clusters < _FEWEST_ROUNDS:
         return Estimate(value=float(value), low=None, high=None)
     reach = student(1 - risk / 2, clusters - 1) * sqrt(variance)
     return Estimate(value=float(value), low=float(value) - reach, high=float(value) + reach)

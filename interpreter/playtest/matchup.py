@@ -11,7 +11,6 @@ from ..api.trajectory import trajectory_of
 from ..bots import Bot, Turn, make_bots
 from ..bots.trained import TrainedBot
 from ..errors import AdutError, RuleError, SetupError
-from ..learn.store import policy_of
 from ..learn.weights import Weights, aligned
 from ..machine import rng
 from ..machine.machine import Status
@@ -61,6 +60,8 @@ class Matchup:
         """The batch, and the routine by which a trained bot chooses, if one plays."""
         if self._all_random:
             return compiled(self.program).batch(self.games, snapshots=self.snapshots), None
+        from ..learn.store import policy_of  # random play need not wait for this import
+
         cost = self.games * _COST_OF_REMEMBERING
         batch = remembering(self.program).batch(cost, snapshots=self.snapshots)
         return batch, policy_of(self.program).choose

@@ -84,10 +84,12 @@ def check_condition(game: Game, condition: str) -> None:
 def _advising_per(problem: Diagnostic, measure: Measure) -> Diagnostic:
     if problem.code != "no-owner" or measure.per != "table":
         return problem
-    remedy = (
-        f"{problem.remedy}\nOr take it for each of them, with `--per player`, `side` or `hand`."
-    )
-    return problem.model_copy(update={"remedy": remedy})
+    advice = "Or take it for each of them, with `--per player`, `side` or `hand`."
+    return with_advice(problem, advice)
+
+
+def with_advice(problem: Diagnostic, advice: str) -> Diagnostic:
+    return problem.model_copy(update={"remedy": "\n".join(filter(None, [problem.remedy, advice]))})
 
 
 def key_part(layout: Layout, type: Type, value: int) -> KeyPart:

@@ -14,7 +14,7 @@ from ..native.choice import Engine, check_engine
 from .lineups import Bots, seating
 from .matchup import Matchup
 from .measures import Measure
-from .ranges import FoundT, Work, play_in_ranges
+from .ranges import FoundT, Ranges, Work, play_in_ranges
 from .workers import start_workers
 
 MOST_GAMES = 10**12
@@ -71,7 +71,8 @@ class Plan:
         ]
         if engine == "auto" and n < _FEWEST_TO_COMPILE_FOR and seatings[0].bots == ("random",):
             engine = "python"
-        self.games_per_round = max(each.games_per_seed for each in seatings)
+        # Of the matchup that has fewest, so that each plays at least `n` games.
+        self.games_per_round = min(each.games_per_seed for each in seatings)
         self._rounds = -(-n // self.games_per_round)
         self._jobs = min(_jobs(jobs, cluster, n), self._rounds)
         self._seconds, self._cluster, self._progress = seconds, cluster, progress
@@ -82,15 +83,15 @@ class Plan:
         ]
 
     @contextmanager
-    def running(self, work: Work[FoundT]) -> Iterator[Iterator[tuple[range, FoundT]]]:
-        """The ranges in order, with what was found in each. The workers end with the block."""
-        deadline = None if self._seconds is None else time.monotonic() + self._seconds
+    def running(self, work: Work[FoundT]) -> Iterator[Ranges[FoundT]]:
+        """The workers end with the block."""
         with start_workers(self.matchups, self._jobs, self._cluster) as workers:
-            yield self._telling(
-                play_in_ranges(self.matchups, self._rounds, work, workers, deadline)
-            )
+            # Counted from here, or compiling could take all of a short run's time.
+            deadline = None if self._seconds is None else time.monotonic() + self._seconds
+            ranges = play_in_ranges(self.matchups, self._rounds, work, workers, deadline)
+            yield self._with_progress(ranges)
 
-    def _telling(self, ranges: Iterator[tuple[range, FoundT]]) -> Iterator[tuple[range, FoundT]]:
+    def _with_progress(self, ranges: Ranges[FoundT]) -> Ranges[FoundT]:
         for rounds, found in ranges:
             yield rounds, found
             if self._progress is not None:

@@ -1,12 +1,11 @@
 """Findings as sentences and tables of plain text, for the terminal and the page alike."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from itertools import groupby
-from math import ceil, gcd
 
 from ..errors import counted, listed
-from ..link.options import spell
+from ..link.options import OptionValue, spell
 from .findings import (
     Comparison,
     Difference,
@@ -16,6 +15,7 @@ from .findings import (
     Question,
     Simulation,
     Standing,
+    Verdict,
 )
 from .measures import key_name
 from .summary import GROUPS, KINDS
@@ -31,13 +31,22 @@ from .tables import (
 )
 
 _STRIKING = ("higher", "lower")
+_UNJUDGED: dict[Verdict, str] = {
+    "only in A": "only in A",
+    "only in B": "only in B",
+    "too few games": "with too few games",
+}
 _COUNTED = [title for kind, title in KINDS.items() if kind != "end"]
 _MOST_NAMED = 6
 
 
 def title(found: Simulation) -> str:
-    options = ", ".join(f"{name}={spell(value)}" for name, value in found.options.items())
-    return f"{found.title} ({options})" if options else found.title
+    return game_title(found.title, found.options)
+
+
+def game_title(name: str, options: Mapping[str, OptionValue]) -> str:
+    settings = ", ".join(f"{option}={spell(value)}" for option, value in options.items())
+    return f"{name} ({settings})" if settings else name
 
 
 def setting(found: Simulation) -> str:
@@ -54,6 +63,14 @@ def setting(found: Simulation) -> str:
     else:
         bots = listed((f"{bot} in seat {seat}" for seat, bot in enumerate(found.bots)), "and")
     return f"{counted(found.games, 'game')} from seed {found.seed}, with {bots}."
+
+
+def shared_setting(named: Mapping[str, Simulation]) -> list[str]:
+    """One line, unless their numbers of seats make the bots or the duplicate games differ."""
+    settings = {name: setting(each) for name, each in named.items()}
+    if len(distinct := {*settings.values()}) == 1:
+        return [*distinct]
+    return [f"{name}: {each}" for name, each in settings.items()]
 
 
 def caveats(found: Simulation) -> list[str]:
@@ -215,29 +232,35 @@ def differences(found: Comparison) -> list[ResultTable]:
 
 def conclusion(found: Comparison) -> list[str]:
     verdicts = Counter(each.verdict for each in found.differences)
-    if verdicts["too few games"]:
-        return ["These are too few games to tell a difference from noise."]
     striking = [each for each in found.differences if each.verdict in _STRIKING]
-    compared = sum(each.change is not None for each in found.differences)
     noisy, same = verdicts["within noise"], verdicts["same"]
-    if not striking and not noisy:
-        return [f"All {compared} measures were the same in every game."]
-    if not striking:
-        return [
+    compared = len(striking) + noisy + same
+    if not compared:
+        return ["These are too few games to tell a difference from noise."]
+    if striking:
+        lines = [
+            f"Of {compared} figures: {len(striking)} beyond noise, {noisy} within noise, "
+            f"{same} the same in every game."
+        ]
+    elif noisy:
+        lines = [
             "No difference is larger than noise.",
             "More games would show smaller differences: four times as many halve the intervals.",
         ]
-    lines = [
-        f"Of {compared} figures: {len(striking)} beyond noise, {noisy} within noise, "
-        f"{same} the same in every game."
-    ]
+    else:
+        lines = [f"All {compared} figures that were compared were the same in every game."]
     for verdict in _STRIKING:
         names = [_named(each, found) for each in striking if each.verdict == verdict]
         if len(names) > _MOST_NAMED:
             names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} more"]
         if names:
             lines.append(f"{verdict.capitalize()} in B: {listed(names, 'and')}.")
-    return lines
+    left_out = [
+        f"{verdicts[verdict]} {reason}"
+        for verdict, reason in _UNJUDGED.items()
+        if verdicts[verdict]
+    ]
+    return [*lines, f"Not compared: {listed(left_out, 'and')}."] if left_out else lines
 
 
 def _named(row: Difference, found: Comparison) -> str:
@@ -245,14 +268,6 @@ def _named(row: Difference, found: Comparison) -> str:
         if each.title == row.group:
             return f"`{each.expression}`" + f" ({row.name})" * bool(each.by)
     return f"`{row.name}`" if row.group in KINDS.values() else row.name
-
-
-def bars(distributions: Sequence[Distribution], most_bars: int) -> tuple[int, int]:
-    """The step in which the values come, and how many numbers a bar covers: whole steps."""
-    values = [value for each in distributions for value, _ in each.counts] or [0]
-    least = min(values)
-    step = gcd(*(value - least for value in values)) or 1
-    return step, step * ceil(((max(values) - least) // step + 1) / most_bars)
 
 
 def _difference(row: Difference) -> list[Cell]:

@@ -12,6 +12,7 @@ from .matchup import Matchup
 FoundT = TypeVar("FoundT")
 # What a worker makes of some rounds. It depends on them alone, so it can be done again elsewhere.
 Work = Callable[[Sequence[Matchup], range, Halt], FoundT]
+Ranges = Iterator[tuple[range, FoundT]]  # in order, each with what was found in it
 
 _SECONDS_PER_RANGE = 0.25
 _FIRST_NATIVE_RANGE = 64
@@ -55,7 +56,7 @@ def play_in_ranges(
     work: Work[FoundT],
     workers: Workers,
     deadline: float | None,
-) -> Iterator[tuple[range, FoundT]]:
+) -> Ranges[FoundT]:
     """Ranges grow to a steady length in time, and shrink at the end so that no worker idles.
 
     Once the first is over, none is waited for past the deadline, which is by `time.monotonic`.

@@ -24,22 +24,19 @@ def page(found: Simulation | Comparison | Sweep) -> str:
         titles, setting = [trends.title(found)], trends.setting(found)
     elif isinstance(found, Comparison):
         first, sections = found.a, _of_comparison(found)
-        titles, setting = (
-            [*map(presentation.title, (found.a, found.b))],
-            presentation.setting(first),
-        )
+        titles = [*map(presentation.title, (found.a, found.b))]
+        setting = presentation.shared_setting({"A": found.a, "B": found.b})
         conclusion = presentation.conclusion(found)
     else:
         first, sections = found, _of_simulation(found)
-        titles, setting = [presentation.title(found)], presentation.setting(found)
+        titles, setting = [presentation.title(found)], [presentation.setting(found)]
     environment = jinja2.Environment(
         autoescape=True, trim_blocks=True, lstrip_blocks=True, undefined=jinja2.StrictUndefined
     )
     template = resources.files(__package__).joinpath("report.html").read_text(encoding="utf-8")
     return environment.from_string(template).render(
         titles=titles,
-        setting=setting,
-        caveats=presentation.caveats(first),
+        setting=[*setting, *presentation.caveats(first)],
         conclusion=conclusion,
         sections=sections,
     )

@@ -5,20 +5,21 @@ import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, product
 from typing import Any, TextIO, TypeVar, Unpack
 
 from .. import limits
 from ..api.compiled import compiled_game
 from ..api.game import Game, from_bundle, load
-from ..errors import SetupError
+from ..errors import RuleError, SetupError
 from ..interrupts import uninterrupted
 from ..link.options import OptionValue
 from . import csv_rows, summary
 from .findings import Comparison, FoundDeal, Search, Simulation, Sweep
 from .grouping import check_groups
-from .measures import Measure, check_condition, query_of, title
+from .measures import Measure, check_condition, query_of, title, with_advice
 from .plan import Plan, RunOptions
+from .presentation import game_title
 from .totals import Totals
 from .work import Counting, Finding
 
@@ -87,6 +88,7 @@ def sweep(
     def summarised(totals: Totals) -> Sweep:
         return Sweep(
             option=option,
+            # `players` can be swept also where it is fixed, and so is not among the options.
             values=[each.options.get(option, each.players) for each in games],
             games=totals.rounds * plan.games_per_round,
             seed=plan.matchups[0].seed,
@@ -157,12 +159,22 @@ def _plan(
 ) -> Plan:
     each = [given] if isinstance(given, str | Measure) else given
     measures = tuple(Measure(one) if isinstance(one, str) else one for one in each)
-    for game in games:
-        for measure in measures:
-            query_of(game, measure)  # so that a wrong one is told before any work
+    _check_measures(games, measures)
     if with_deal_rows and len({each.per for each in measures}) > 1:
         raise SetupError("Rows for each deal need all the measures to have the same `per`.")
     return Plan(games, measures, n, USUAL_GAMES, with_deal_rows or bool(measures), **options)
+
+
+def _check_measures(games: Sequence[Game], measures: Sequence[Measure]) -> None:
+    """Before any work. Of one that fits the first game, the error says which it does not fit."""
+    for game, measure in product(games, measures):
+        try:
+            query_of(game, measure)
+        except RuleError as error:
+            if game is games[0]:
+                raise
+            where = f"That is in {game_title(game.title, game.options)}."
+            raise RuleError(with_advice(each, where) for each in error.diagnostics) from None
 
 
 def _count(

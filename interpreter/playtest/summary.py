@@ -63,7 +63,7 @@ def simulation(totals: Totals, matchup: Matchup, place: int = 0) -> Simulation:
         return estimate(totals, name, place)
 
     def first_seed(name: MetricKey) -> int | None:
-        number = totals.firsts.get((name, place))
+        number = totals.first_games.get((name, place))
         return None if number is None else matchup.seed_of(number)
 
     def standing(group: str, name: str) -> Standing:
@@ -209,15 +209,11 @@ def comparison(totals: Totals, a: Matchup, b: Matchup) -> Comparison:
                 a=in_a,
                 b=in_b,
                 change=change,
-                verdict=_verdict(change)
-                if change
-                else "only in A"
-                if in_b is None
-                else "only in B",
+                verdict=_verdict(change, is_in_a=in_a is not None),
             )
         )
     one, other = simulation(totals, a, 0), simulation(totals, b, 1)
-    games = max(one.games, other.games)
+    games = min(one.games, other.games)
     return Comparison(games=games, seed=a.seed, a=one, b=other, differences=differences)
 
 
@@ -240,7 +236,9 @@ def _label(name: MetricKey) -> str:
     return f"{name.subject} {name.what}" if name.what in ("wins", "score") else name.subject
 
 
-def _verdict(change: Estimate) -> Verdict:
+def _verdict(change: Estimate | None, *, is_in_a: bool) -> Verdict:
+    if change is None:
+        return "only in A" if is_in_a else "only in B"
     if change.low is None or change.high is None:
         return "too few games"
     if change.low == change.high == 0:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import ceil, log10
+from math import ceil, gcd, log10
 
 from .findings import Distribution, Estimate
 
@@ -40,6 +40,14 @@ def bars_from_zero(values: Sequence[float]) -> list[Bar]:
     least, most = min([0, *values]), max([0, *values])
     whole = most - least or 1
     return [Bar((min(x, 0) - least) / whole, (max(x, 0) - least) / whole) for x in values]
+
+
+def histogram_bins(distributions: Sequence[Distribution], most_bins: int) -> tuple[int, int]:
+    """The step in which the values come, and how many numbers a bin covers: whole steps."""
+    values = [value for each in distributions for value, _ in each.counts] or [0]
+    least = min(values)
+    step = gcd(*(value - least for value in values)) or 1
+    return step, step * ceil(((max(values) - least) // step + 1) / most_bins)
 
 
 def estimate_text(estimate: Estimate, *, is_share: bool) -> str:

@@ -24,10 +24,10 @@ from .metrics import (
 _DIGITS = 4  # histograms keep so many of a value, which bounds their size
 _WITH_HISTOGRAMS = (MARGIN, DEALS, DECISIONS, LEAD_CHANGES)
 
-Term = tuple[int, int]  # a matchup, and one of the arrays of its measure
+Term = tuple[int, int]  # a matchup, and one of the arrays of its metric
 
 
-class Counted(NamedTuple):
+class PlayedGames(NamedTuple):
     """One matchup's games of a range."""
 
     games: range
@@ -49,7 +49,7 @@ class Totals:
     histograms: defaultdict[tuple[MetricKey, int], Counter[int]] = field(
         default_factory=lambda: defaultdict(Counter)
     )
-    firsts: dict[tuple[MetricKey, int], int] = field(default_factory=dict)  # a game where it was so
+    first_games: dict[tuple[MetricKey, int], int] = field(default_factory=dict)
 
     def merge(self, other: "Totals") -> None:
         self.rounds += other.rounds
@@ -57,22 +57,22 @@ class Totals:
         self.products.update(other.products)
         for key, counts in other.histograms.items():
             self.histograms[key].update(counts)
-        for key, number in other.firsts.items():
-            self._found(key, number)
+        for key, number in other.first_games.items():
+            self._note_first(key, number)
 
-    def add(self, rounds: int, counted: Iterable[Counted]) -> None:
+    def add(self, rounds: int, played: Iterable[PlayedGames]) -> None:
         """Add so many rounds, as each matchup played them."""
         self.rounds += rounds
         terms: defaultdict[MetricKey, dict[Term, _Series]] = defaultdict(dict)
-        for matchup, (games, metrics, results) in enumerate(counted):
-            self.histograms[CHOICES, matchup].update(_counted(results.choices, 0))
-            self.histograms[ANSWERS, matchup].update(_counted(results.answers, 0))
+        for matchup, (games, metrics, results) in enumerate(played):
+            self.histograms[CHOICES, matchup].update(_occurring(results.choices, 0))
+            self.histograms[ANSWERS, matchup].update(_occurring(results.answers, 0))
             for name, arrays in metrics.items():
                 parts = [_series(each) for each in arrays]
                 if name in _WITH_HISTOGRAMS or (name.group, name.what) == ("seat", "score"):
                     self.histograms[name, matchup].update(_histogram(parts[0]))
                 if name.what == "games" and parts[0].total:
-                    self._found((name, matchup), games[int(arrays[0].argmax())])
+                    self._note_first((name, matchup), games[int(arrays[0].argmax())])
                 if len(games) > rounds:  # a mean of games becomes a ratio of rounds
                     ratio = (*arrays, np.ones(len(games), np.int64))[:2]
                     parts = [_series(each.reshape(rounds, -1).sum(axis=1)) for each in ratio]
@@ -89,8 +89,8 @@ class Totals:
             for one, other in combinations_with_replacement(each, 2):
                 self.products[name, one, other] += _product(each[one], each[other])
 
-    def _found(self, key: tuple[MetricKey, int], number: int) -> None:
-        self.firsts[key] = min(number, self.firsts.get(key, number))
+    def _note_first(self, key: tuple[MetricKey, int], number: int) -> None:
+        self.first_games[key] = min(number, self.first_games.get(key, number))
 
 
 class _Series(NamedTuple):
@@ -124,7 +124,7 @@ def _product(one: _Series, other: _Series) -> int:
 
 def _histogram(series: _Series) -> dict[int, int]:
     if max(series.most, -series.least) < 10**_DIGITS:
-        return _counted(np.bincount(series.values - series.least), series.least)
+        return _occurring(np.bincount(series.values - series.least), series.least)
     values, times = np.unique(series.values, return_counts=True)
     counts: Counter[int] = Counter()
     for value, count in zip(values.tolist(), times.tolist(), strict=True):
@@ -132,6 +132,7 @@ def _histogram(series: _Series) -> dict[int, int]:
     return counts
 
 
-def _counted(counts: PerGame, least: int) -> dict[int, int]:
+def _occurring(counts: PerGame, least: int) -> dict[int, int]:
+    """By value, the counts that are not 0. The first of them is for the value `least`."""
     seen = np.flatnonzero(counts)
     return dict(zip((seen + least).tolist(), counts[seen].tolist(), strict=True))

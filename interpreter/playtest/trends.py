@@ -12,7 +12,9 @@ from .tables import Cell, ResultTable, Trend, estimate_text
 
 
 @dataclass(frozen=True)
-class Column:
+class SweptFigure:
+    """A column of the table, with an estimate for each value that has one."""
+
     name: str
     is_share: bool
     estimates: list[Estimate | None]
@@ -31,18 +33,20 @@ class Column:
 def title(found: Sweep) -> str:
     first = found.simulations[0]
     others = {name: each for name, each in first.options.items() if name != found.option}
-    return f"{presentation.title(first.model_copy(update={'options': others}))}, by {found.option}"
+    return f"{presentation.game_title(first.title, others)}, by {found.option}"
 
 
-def setting(found: Sweep) -> str:
-    return f"For each value: {presentation.setting(found.simulations[0])}"
+def setting(found: Sweep) -> list[str]:
+    names = (f"{found.option}={spell(value)}" for value in found.values)
+    lines = presentation.shared_setting(dict(zip(names, found.simulations, strict=True)))
+    return lines if lines[1:] else [f"For each value: {lines[0]}"]
 
 
-def columns(found: Sweep) -> list[Column]:
+def columns(found: Sweep) -> list[SweptFigure]:
     """What was asked for comes first."""
     every = [dict(_figures(each)) for each in found.simulations]
     names = dict.fromkeys(name for each in every for name in each)
-    return [Column(*name, [each.get(name) for each in every]) for name in names]
+    return [SweptFigure(*name, [each.get(name) for each in every]) for name in names]
 
 
 def _figures(found: Simulation) -> Iterator[tuple[tuple[str, bool], Estimate | None]]:
@@ -108,7 +112,7 @@ def _text(estimate: Estimate | None, is_share: bool) -> str:
     return estimate_text(estimate, is_share=is_share) if estimate else ""
 
 
-def _trend(column: Column) -> Trend:
+def _trend(column: SweptFigure) -> Trend:
     """The scale takes in the intervals, so that noise looks level."""
     ends = [
         end

@@ -7,14 +7,14 @@ import numpy as np
 
 from ..errors import AdutError
 from ..native.halt import Halt
-from ..native.results import Results, room, snapshot_places
+from ..native.results import Results, capacity, snapshot_places
 from . import csv_rows
 from .evaluation import Readings, read
 from .grouping import grouped
 from .matchup import Matchup
 from .measures import query_of
 from .metrics import metrics_of
-from .totals import Counted, Totals
+from .totals import PlayedGames, Totals
 
 _GAMES_WITH_SNAPSHOTS = 4_096  # at a time, which bounds the memory for deals and groups
 
@@ -39,7 +39,7 @@ class Counting:
             counts.totals.add(len(part), each)
         return counts
 
-    def _count(self, matchup: Matchup, games: range, halt: Halt, counts: Counts) -> Counted:
+    def _count(self, matchup: Matchup, games: range, halt: Halt, counts: Counts) -> PlayedGames:
         results = matchup.play(games, halt)
         metrics, readings = metrics_of(matchup, games, results), _read(matchup, results, halt)
         for measure, each in zip(matchup.measures, readings, strict=True):
@@ -48,7 +48,7 @@ class Counting:
             counts.game_rows.append(csv_rows.game_rows(matchup, games, results, metrics))
         if self.with_deal_rows:
             counts.deal_rows.append(csv_rows.deal_rows(matchup, games, results, readings))
-        return Counted(games, metrics, results)
+        return PlayedGames(games, metrics, results)
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class Finding:
 
 
 def _parts(matchups: Sequence[Matchup], rounds: range) -> Iterator[range]:
-    games = min(room(each.program) for each in matchups)
+    games = min(capacity(each.program) for each in matchups)
     games = min(games, _GAMES_WITH_SNAPSHOTS) if matchups[0].snapshots else games
     size = max(1, games // max(each.seating.games_per_seed for each in matchups))
     return (rounds[first : first + size] for first in range(0, len(rounds), size))

@@ -26,7 +26,7 @@ def start_workers(
 
         return cluster_workers(cluster, matchups)
     if not all(matchup.is_batched for matchup in matchups):
-        return nullcontext(Workers(_Here, 1)) if jobs == 1 else _processes(jobs)
+        return nullcontext(Workers(_Deferred, 1)) if jobs == 1 else _processes(jobs)
     for matchup in matchups:  # compiled once, not in each thread
         matchup.native_code()
         for measure in matchup.measures:
@@ -35,7 +35,7 @@ def start_workers(
 
 
 @dataclass(frozen=True)
-class _Here:
+class _Deferred:
     """Played in this thread when its result is wanted, so a user's bot meets no other."""
 
     task: RangeTask

@@ -66,7 +66,7 @@ def test_answers_are_printed_with_their_position_and_faults(replay):
         "  Seat 0  -> 7",
         "  Seat 1  -> fault: `bid` is read before it has been set.",
     ]
-    assert done.status == 1 and "--show:1:1" in done.err
+    assert done.status == 1 and "<show>:1:1" in done.err
 
 
 @pytest.mark.parametrize(

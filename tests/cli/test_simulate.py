@@ -155,7 +155,8 @@ def test_find_gives_commands_that_show_the_deal(cli, adut):
         "found"
     ]
     assert (first["seed"], first["deal"]) == (7, 2)
-    assert "none of 50 games" in cli("find", "dice.game", "false", "-n", 50).out
+    nothing = cli("find", "dice.game", "false", "-n", 50, "--seconds", 600).out
+    assert "none of 50 games" in nothing and "time ran out" not in nothing
     assert "true or false" in cli("find", "dice.game", "deal").err
 
 

@@ -8,7 +8,7 @@ from math import comb
 import pytest
 
 import adut
-from adut.playtest import Measure, compare, html, simulate
+from adut.playtest import Measure, compare, html, presentation, simulate
 from support import game_of
 
 # Each of six deals gives each player five cards, and the dealer names a bid at random.
@@ -150,6 +150,21 @@ def test_compare_pairs_each_group():
     assert [rows[str(deal)].change.value for deal in range(1, 7)] == [1, 1, 2, 2, 3, 3]
     assert (rows["All"].change.low, rows["All"].verdict) == (2, "higher")
     assert [x.verdict for x in found.differences if x.group.startswith("aces")] == ["same"]
+
+
+def test_a_rare_group_does_not_spoil_the_conclusion():
+    asked = Measure("luck", when="count of hearts in hand of dealer is 4", by="deal")
+    found = compare(GAME, game_of(RULES, bonus=1), 200, seed=1, measures=asked)
+    rare = sum(each.verdict == "too few games" for each in found.differences)
+    _, higher, left_out = presentation.conclusion(found)
+    assert rare and left_out == f"Not compared: {rare} with too few games."
+    assert higher.startswith("Higher in B: Seat 0 score")
+
+
+def test_a_measure_that_fits_only_one_game_names_the_other():
+    with pytest.raises(adut.RuleError) as raised:
+        compare(GAME, "kuhn_poker", measures="luck")
+    assert raised.value.diagnostics[0].remedy.endswith("That is in Kuhn Poker.")
 
 
 def test_a_card_that_is_worth_a_number_is_counted_as_that():

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 import adut
-from adut.playtest import Interrupted, Measure, compare, find, html, simulate, sweep
+from adut.playtest import Interrupted, Measure, compare, find, html, simulate, sweep, trends
 from support import game_of
 
 # Each player scores the luck of ten cards, and a number that they name.
@@ -79,6 +79,11 @@ def test_a_trained_bot_plays_the_same_games_natively_and_in_python():
     )
 
 
+def test_a_guided_search_plays_the_same_games_in_any_process():
+    more = {"bots": "trained@0.002:4,random", "duplicate": True}
+    assert with_rows(GAME, 8, **more, jobs=2) == with_rows(GAME, 8, **more, jobs=1)
+
+
 def test_the_intervals_of_duplicate_play_cover_at_their_rate():
     """Each seat's luck comes twice, and games taken as independent would cover in 83% of runs."""
     runs, more = 200, {"bots": WITH_TRAINED, "duplicate": True, "jobs": 1}
@@ -105,6 +110,16 @@ def test_a_sweep_is_a_simulation_of_each_value_on_the_same_seeds():
         for each in (1, 2, 3)
     ]
     assert "<figcaption>Deals</figcaption><svg" in html(found)
+
+
+def test_each_value_gets_its_games_although_the_seats_and_lineups_differ():
+    bots = [Names(2), Names(0)]
+    found = sweep(GAME, "players", [2, 3], 6, seed=1, bots=bots, duplicate=True, jobs=1)
+    assert (found.games, [each.games for each in found.simulations]) == (6, [6, 9])
+    assert [line.split(" from")[0] for line in trends.setting(found)] == [
+        "players=2: 6 games",
+        "players=3: 9 games",
+    ]
 
 
 def test_find_gives_the_first_deals_in_which_it_holds():

@@ -1,4 +1,4 @@
-"""Draw a trace, a position and the answers to `--show`."""
+"""Draw a trace, a position and the values of `--show`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -10,8 +10,8 @@ from rich.text import Text
 
 from ...api.compiled import compiled_game
 from ...api.game import Game
-from ...debug.answers import Answer
 from ...debug.position import Entry, Position
+from ...debug.show import ShownValue
 from ...debug.trace_lines import TraceLine
 from ...errors import counted
 from ..terminal import safe
@@ -116,22 +116,22 @@ def _entry(entry: Entry, printer: Printer) -> Text:
     return Text.assemble((safe(f"{entry.name}{order}: "), "dim"), printer.styled(entry.text))
 
 
-def answer_lines(answers: Sequence[Answer], printer: Printer) -> list[Text]:
+def shown_lines(values: Sequence[ShownValue], printer: Printer) -> list[Text]:
     """Those of one expression."""
-    first = answers[0]
+    first = values[0]
     if first.owner is None:
         return [
             Text.assemble(
                 safe(first.expression), (f"  {_ARROW}", "dim"), printer.styled(first.text)
             )
         ]
-    owners = columns([[printer.styled(each.owner or "")] for each in answers], "<", len(_INDENT))
+    owners = columns([[printer.styled(each.owner or "")] for each in values], "<", len(_INDENT))
     rows = (
-        Text.assemble(owner, (_ARROW, "dim"), printer.styled(answer.text))
-        for owner, answer in zip(owners, answers, strict=True)
+        Text.assemble(owner, (_ARROW, "dim"), printer.styled(value.text))
+        for owner, value in zip(owners, values, strict=True)
     )
     return [Text(safe(first.expression)), *rows]
 
 
-def answer_json(answer: Answer) -> dict[str, Any]:
-    return {name: getattr(answer, name) for name in ("expression", "owner", "value", "text")}
+def shown_json(value: ShownValue) -> dict[str, Any]:
+    return {name: getattr(value, name) for name in ("expression", "owner", "value", "text")}

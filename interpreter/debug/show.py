@@ -1,4 +1,4 @@
-"""Work a typed-in expression out in a position."""
+"""Work the expressions of `--show` out in a position."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ from .notation import written
 
 
 @dataclass(frozen=True)
-class Answer:
+class ShownValue:
     expression: str
     owner: str | None  # the hand in question, if the expression needs one
     value: Plain | tuple[Plain, ...]
@@ -47,7 +47,7 @@ def cells_as_deals_end(state: State) -> list[list[int]]:
     return machine.deal_ends
 
 
-class Inquiry:
+class ShownExpression:
     """An expression is for the table if it can be, and else for each hand in turn."""
 
     def __init__(self, game: Game, expression: Source) -> None:
@@ -59,21 +59,23 @@ class Inquiry:
             self._query = compile_query(game, (expression,), "hand", to_show=True)
             self._is_owned = True
 
-    def answers(self, cells: Sequence[int]) -> list[Answer]:
-        return [self._answer(cells, hand) for hand in range(self._query.owners)]
+    def values(self, cells: Sequence[int]) -> list[ShownValue]:
+        return [self._value(cells, hand) for hand in range(self._query.owners)]
 
-    def _answer(self, cells: Sequence[int], hand: int) -> Answer:
+    def _value(self, cells: Sequence[int], hand: int) -> ShownValue:
         layout, types = self._query.program.layout, self._query.types
         owner = layout.show(Type.HAND, hand) if self._is_owned else None
         try:
             values = self._query.evaluate(cells, hand)
         except RuleError as error:
             fault = error.diagnostics[0]
-            return Answer(self._text, owner, None, f"fault: {fault.message}", fault)
+            return ShownValue(self._text, owner, None, f"fault: {fault.message}", fault)
         assert values
         type, value = types[0], values[0]
         if groups := values[1:]:
             texts = tuple(written(layout, Type.CARDS, each) for each in groups[:value])
             spelled = tuple(plain(layout, Type.CARDS, each) for each in groups[:value])
-            return Answer(self._text, owner, spelled, ", ".join(texts) or "no groups")
-        return Answer(self._text, owner, plain(layout, type, value), written(layout, type, value))
+            return ShownValue(self._text, owner, spelled, ", ".join(texts) or "no groups")
+        return ShownValue(
+            self._text, owner, plain(layout, type, value), written(layout, type, value)
+        )
