@@ -114,9 +114,9 @@ class Disk:
         return self._read(path, str(path), at)
 
     def _exists(self, path: str | Path) -> bool:
-        return os.path.isfile(path) or (
-            bool(self.unsaved) and os.path.realpath(path) in self.unsaved
-        )
+        if "\0" in os.fspath(path):  # which `realpath` refuses
+            return False
+        return os.path.isfile(path) or os.path.realpath(path) in self.unsaved
 
     def _read_bundled(self, path: Path) -> Source:
         name = BUNDLED_PREFIX + path.relative_to(_GAMES).as_posix()

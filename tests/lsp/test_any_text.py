@@ -63,7 +63,9 @@ def test_every_request_is_answered_in_a_damaged_file(name):
         ask_everything(text, (at, chooser.randrange(len(whole))))
 
 
-@pytest.mark.parametrize("text", ["", "\n", '"', "}", "#", "use", 'extends "unsaved.game"'])
+@pytest.mark.parametrize(
+    "text", ["", "\n", '"', "}", "#", "use", 'extends "unsaved.game"', 'use "\0.game"']
+)
 def test_every_request_is_answered_in_next_to_nothing(text):
     ask_everything(text, (0, len(text)))
 
