@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import zip_longest
 
 from lark import Token, UnexpectedInput
@@ -45,7 +46,7 @@ def _require_same_tokens(before: Source, after: Source) -> None:
     """The lexer looks ahead after `and`, so in a contrived phrase a space can change a token."""
     for old, new in zip_longest(_significant(before), _significant(after)):
         if not old or not new or (old.type, old.split()) != (new.type, new.split()):
-            at = old.start_pos or 0 if old else 0
+            at = (old and old.start_pos) or 0
             raise Span(before, at, at + 1).error(
                 "syntax",
                 "With its spacing settled, this would be read in another way.",
@@ -54,12 +55,19 @@ def _require_same_tokens(before: Source, after: Source) -> None:
 
 
 def _significant(source: Source) -> list[Token]:
-    found: list[Token] = []
-    with suppress(UnexpectedInput):
-        found += tokens(source.text)
+    found = list(_tokens(source.text))
     if found and found[-1].type == "_NL":
         found.pop()
     return [each.update(value="\n") if each.type == "_NL" else each for each in found]
+
+
+@lru_cache(maxsize=2)
+def _tokens(text: str) -> tuple[Token, ...]:
+    """Up to the first error."""
+    found: list[Token] = []
+    with suppress(UnexpectedInput):
+        found += tokens(text)
+    return tuple(found)
 
 
 @dataclass
@@ -97,7 +105,7 @@ def _scanned(source: Source) -> tuple[list[_Line], set[int | None]]:
             else:
                 lines[-1].comment = found[0]
 
-    for token in tokens(source.text):
+    for token in _tokens(source.text):
         if token.type != "_NL":
             read_gap(token.start_pos or 0)
             lines[-1].tokens.append(token)

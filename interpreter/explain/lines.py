@@ -6,7 +6,7 @@ from ..machine.layout import Type
 from .clauses import Wording
 from .markdown import markdown
 from .phrase import say
-from .sheet import sections
+from .sheet import phase_entries, sections
 from .simplify import Simplifier
 from .steps import StepWording
 
@@ -21,4 +21,16 @@ def in_english(rules: TypedRules) -> dict[Span, str]:
             if each.answer.type is Type.FLAG:
                 claim = at.clause(simplifier.simplified(each.answer, {}))
                 at.worded(each.span, say("it must be so that {}.", claim))
+    return _written(at)
+
+
+def phase_in_english(rules: TypedRules, span: Span) -> dict[Span, str]:
+    """The same for just the phase at a span, which is quicker."""
+    at, simplifier = Wording(rules), Simplifier(rules)
+    for phase in simplifier.live([each for each in rules.phases if each.span == span], {}):
+        phase_entries(phase, at, StepWording(simplifier))
+    return _written(at)
+
+
+def _written(at: Wording) -> dict[Span, str]:
     return {span: markdown([text.capitalised()]) for span, text in at.sentences.items()}

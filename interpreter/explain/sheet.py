@@ -37,7 +37,7 @@ def sections(at: Wording, simplifier: Simplifier) -> list[Section]:
     players = explained(equipment.players(at, simplifier, one_deal))
     cards = explained(equipment.cards(at, simplifier))
     live = simplifier.live(rules.phases, {})
-    phases = tuple(each for phase in live for each in explained(_phase(phase, at, steps)))
+    phases = tuple(each for phase in live for each in explained(phase_entries(phase, at, steps)))
     winning = explained(_winning(endings, at, one_deal))
     tables, terms = glossary.tables_and_terms()
     things, bookkeeping = (*equipment.zones_and_values(at),), (*equipment.bookkeeping(at),)
@@ -69,16 +69,18 @@ def sections(at: Wording, simplifier: Simplifier) -> list[Section]:
     ]
 
 
-def _phase(phase: play.Phase, at: Wording, wording: StepWording) -> Iterator[Entry]:
+def phase_entries(phase: play.Phase, at: Wording, wording: StepWording) -> list[Entry]:
+    """One, or none if the phase has no steps."""
     condition, part = at.conditions(phase.when), phase.part
-    if steps := wording.block(phase.body, replace(at, phase=spaced(part.name.text))):
-        opening = (at.worded(part.span, say("Only if {}:", condition)),) if condition else ()
-        notes = at.notes(part.span)
-        if at.for_players:
-            prose, steps = as_prose(steps)
-            yield Entry(part.key, at.title(part), (*opening, *notes, *prose), steps)
-        else:
-            yield Entry(part.key, at.title(part), opening, steps, notes)
+    steps = wording.block(phase.body, replace(at, phase=spaced(part.name.text)))
+    if not steps:
+        return []
+    opening = (at.worded(part.span, say("Only if {}:", condition)),) if condition else ()
+    notes = at.notes(part.span)
+    if not at.for_players:
+        return [Entry(part.key, at.title(part), opening, steps, notes)]
+    prose, steps = as_prose(steps)
+    return [Entry(part.key, at.title(part), (*opening, *notes, *prose), steps)]
 
 
 def _outcome(sides: Expr, verb: str, at: Wording) -> Phrase:

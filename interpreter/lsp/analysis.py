@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
@@ -30,7 +30,7 @@ _WORD = re.compile(r"\w+")
 
 
 class Analysis:
-    """`rules` are typed for the default options, and are None if no deck can be made."""
+    """Each stage runs when it is first needed, since most requests need only some of them."""
 
     def __init__(self, path: str, unsaved: Mapping[str, str]) -> None:
         self.disk = Disk(unsaved)
@@ -43,20 +43,33 @@ class Analysis:
         self.parsed = parse_partially(self.source)
         self.book, passed_over = link_partially(self.source, self.disk)
         self._link_errors += passed_over
-        self._type_errors: list[Diagnostic] = []
-        self.rules = self._typed(self.book)
-        self._missing = [each for each in self._type_errors if each.code == "missing-part"]
-        if self._missing:
-            self.rules = self._typed(_with_stand_ins(self.book))
 
     def may_depend_on(self, path: str) -> bool:
         lacks_a_file = any(each.code == "missing-file" for each in self._link_errors)
         return lacks_a_file or os.path.realpath(path) in self.disk.sources
 
+    @cached_property
+    def rules(self) -> TypedRules | None:
+        """Typed for the default options, or None if no deck can be made."""
+        rules, _ = _typed(_with_stand_ins(self.book)) if self._missing_parts else self._as_written
+        return rules
+
     def rules_at(self, span: Span) -> TypedRules | None:
         """Those of the example that a place is in, or else the game's."""
-        examples = (x for x in self._examples if x.example and x.example.span.covers(span))
+        if not any(each.span.covers(span) for each in self.book.examples):
+            return self.rules
+        examples = (x for x in self._examples[0] if x.example and x.example.span.covers(span))
         return next(examples, self.rules)
+
+    def nodes_around(self, span: Span) -> list[Node]:
+        """This file's typed nodes, with those of the example that a place is in.
+
+        A definition has some for each way that it is typed.
+        """
+        rules = self.rules_at(span)
+        if rules and rules.example:
+            return [*self._own_nodes, *self._written_here(with_definitions(rules.example))]
+        return self._own_nodes
 
     @cached_property
     def problems(self) -> list[Diagnostic]:
@@ -65,65 +78,58 @@ class Analysis:
         if any(each not in self.parsed.problems for each in unread):
             return self._link_errors
         found = list(self._link_errors)
-        if self._missing:
-            found += () if self.book.is_library else self._missing
+        if self._missing_parts:
+            found += () if self.book.is_library else self._missing_parts
         else:
             found += (each.warning() for each in self.ambiguities)
             found += (each for each in self._unused[1] if each.file == self.source.name)
-            found += self._type_errors
+            found += *self._as_written[1], *self._examples[1]
         found = list(dict.fromkeys(map(self.book.located, found)))
         return [each for each in found if each in unread or not self._may_follow(each)]
 
     @cached_property
     def ambiguities(self) -> list[Ambiguity]:
-        every = (self.rules, *self._examples) if self.rules else ()
+        every = (self.rules, *self._examples[0]) if self.rules else ()
         found = {(each.code, each.span): each for rules in every for each in ambiguities(rules)}
         return list(found.values())
 
     @cached_property
-    def nodes(self) -> list[Node]:
-        """Those written in this file. A definition has some for each way that it is typed."""
-        if self.rules is None:
-            return []
-        others = (*(each.example for each in self._examples if each.example), *self._unused[0])
-        every = (*self.rules.walk(), *with_definitions(*others))
-        return [each for each in every if each.span.source == self.source]
+    def _as_written(self) -> tuple[TypedRules | None, list[Diagnostic]]:
+        return _typed(self.book)
+
+    @property
+    def _missing_parts(self) -> list[Diagnostic]:
+        return [each for each in self._as_written[1] if each.code == "missing-part"]
 
     @cached_property
-    def _examples(self) -> list[TypedRules]:
+    def _examples(self) -> tuple[list[TypedRules], list[Diagnostic]]:
         by_options: dict[tuple[tuple[str, OptionValue], ...], list[model.Example]] = {}
-        for example in self.book.examples:
-            with self._reporting():
+        found: list[TypedRules] = []
+        problems: list[Diagnostic] = []
+        for example in self.book.examples if self.rules else ():
+            with _collecting(problems):
                 options = example_options(self.book, example)
                 by_options.setdefault(tuple(options.items()), []).append(example)
-        found = []
         for chosen, examples in by_options.items():
-            with self._reporting():
+            with _collecting(problems):
                 found += analyse_examples(self.book, dict(chosen), evaluate, examples)
-                self._type_errors += found[-1].problems if found else ()
-        return found
+                problems += found[-1].problems if found else ()
+        return found, problems
 
     @cached_property
     def _unused(self) -> tuple[list[Node], list[Diagnostic]]:
         return analyse_unused(self.rules) if self.rules else ([], [])
 
-    def _typed(self, book: RuleBook) -> TypedRules | None:
-        with self._reporting():
-            rules = analyse(book, settle(book, {}), evaluate)
-            self._type_errors += rules.problems
-            return rules
-        return None
+    @cached_property
+    def _own_nodes(self) -> list[Node]:
+        parts = self.rules.parts() if self.rules else ()
+        return self._written_here(with_definitions(*parts, *self._unused[0]))
 
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except RuleError as error:
-            self._type_errors += error.diagnostics
-        except PastLimit as error:
-            self._type_errors.append(error.problem)
+    def _written_here(self, nodes: Iterable[Node]) -> list[Node]:
+        return [each for each in nodes if each.span.source == self.source]
 
     def _may_follow(self, problem: Diagnostic) -> bool:
+        """Whether an error may only be there because a line could not be parsed."""
         if not self.parsed.problems or problem.severity != "error":
             return False
         skipped = "\n".join(each.text for each in self.parsed.skipped)
@@ -133,6 +139,24 @@ class Analysis:
             or bool(_BRINGING_NAMES.search(skipped))
             or not set(_WORD.findall(spot)).isdisjoint(_WORD.findall(skipped))
         )
+
+
+def _typed(book: RuleBook) -> tuple[TypedRules | None, list[Diagnostic]]:
+    problems: list[Diagnostic] = []
+    with _collecting(problems):
+        rules = analyse(book, settle(book, {}), evaluate)
+        return rules, list(rules.problems)
+    return None, problems
+
+
+@contextmanager
+def _collecting(problems: list[Diagnostic]) -> Iterator[None]:
+    try:
+        yield
+    except RuleError as error:
+        problems += error.diagnostics
+    except PastLimit as error:
+        problems.append(error.problem)
 
 
 def _with_stand_ins(book: RuleBook) -> RuleBook:

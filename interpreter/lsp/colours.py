@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lsprotocol import types
 
 from ..errors import Span
-from ..syntax import model, outline
+from ..syntax import model, prescan
 from ..syntax.lalr import name_pattern, spellings
 from ..syntax.parser import Parsed
 from .documents import Document
@@ -33,7 +33,7 @@ def _coloured(parsed: Parsed) -> Iterator[tuple[Span, str]]:
     declared = {node.name.span.start for node in nodes if isinstance(node, model.NamedPart)}
     yield from ((each, "comment") for each in parsed.file.comments)
     done = 0
-    for piece in (each for line in outline.lines(source.text) for each in line.pieces):
+    for piece in (each for line in prescan.lines(source.text) for each in line.pieces):
         if piece[0][0] == '"':
             yield Span(source, *piece.span()), "string"
         elif piece.start() >= done and (word := name_pattern().match(source.text, piece.start())):

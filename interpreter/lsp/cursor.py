@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from ..errors import Source, Span
-from ..syntax import model, outline
+from ..syntax import model, prescan
 from ..syntax.lalr import keywords, name_pattern, terminals_after
 from ..syntax.parser import parse_partially
 from ..syntax.recovery import BLOCKS, declarations
@@ -42,7 +42,7 @@ class Cursor:
         """The statement up to the word, with one space between its pieces, and texts emptied."""
         text = self.source.text[self._declaration.start : self._end] + " x"
         pieces: list[str] = []
-        for line in outline.lines(text):
+        for line in prescan.lines(text):
             if not line.continues and pieces[-1:] != [":"]:
                 pieces = []
             for piece in line.pieces:
@@ -87,7 +87,7 @@ class Cursor:
 
     @property
     def in_braces(self) -> bool:
-        lines = outline.lines(self.source.text[self._declaration.start : self._end])
+        lines = prescan.lines(self.source.text[self._declaration.start : self._end])
         signs = [piece[0] for line in lines for piece in line.pieces]
         return signs.count("{") > signs.count("}")
 

@@ -11,7 +11,7 @@ from ..errors import Span, listed
 from ..explain.markdown import markdown
 from ..explain.phrase import styled
 from ..machine.layout import MEMBER_OF, Type
-from ..syntax import comments, outline
+from ..syntax import comments, prescan
 from .analysis import Analysis
 from .cursor import Cursor
 from .english import line_in_english
@@ -79,7 +79,7 @@ def _types(analysis: Analysis, word: Span, nodes: list[typed.Expr], named: Named
     if not types:
         return ""
     text = f"{_code(nodes[0].span if nodes else word)}: {listed(dict.fromkeys(types))}"
-    conversions = [each for each in analysis.nodes if isinstance(each, typed.Convert)]
+    conversions = [x for x in analysis.nodes_around(word) if isinstance(x, typed.Convert)]
     taken_for = {
         each.type: None
         for each in conversions
@@ -98,7 +98,7 @@ def _declared_types(analysis: Analysis, word: Span, named: Named | None) -> Iter
     if variable := rules.declared.get(id(named.declaration)):
         yield Type.PLAYERS if variable.role == "team" else variable.type
         return
-    for node in (*rules.walk(), *analysis.nodes):
+    for node in (*rules.walk(), *analysis.nodes_around(word)):
         if isinstance(node, typed.Call | play.Do):
             yield from (each.type for each in node.instance.parameters if _is(each, named))
             if isinstance(node, typed.Call) and node.instance.part is named.declaration:
@@ -152,13 +152,17 @@ def _in_question(analysis: Analysis, symbol: typed.Symbol) -> str:
         return f"the {noun} chosen on line {span.line}"
     if span == analysis.book.start:  # in a part that nothing uses yet
         return f"the {noun} in question wherever this is used"
-    for node in analysis.nodes:
+    for node in analysis.nodes_around(span):
         if isinstance(node, typed.Expr) and getattr(node, "item", None) is symbol:
             return f"each {noun} in turn, in {_code(node.span)}"
+    return f"the {noun} in question, from {_code(_heading_at(span))} on line {span.line}"
+
+
+def _heading_at(span: Span) -> Span:
+    """The words around a place, as far as its line goes without a brace, a colon or a `;`."""
     line = whole_lines(span)
-    pieces = [piece for each in outline.lines(line.text) for piece in each.pieces]
+    pieces = [piece for each in prescan.lines(line.text) for piece in each.pieces]
     breaks = [line.start + each.start() for each in pieces if each[0] in "{}:;"]
     start = max((at + 1 for at in breaks if at < span.start), default=line.start)
     end = min((at for at in breaks if at > span.start), default=line.start + pieces[-1].end())
-    words = _code(Span(span.source, start, end))
-    return f"the {noun} in question, from {words} on line {span.line}"
+    return Span(span.source, start, end)

@@ -82,7 +82,7 @@ def expressions_at(analysis: Analysis, word: Span) -> list[typed.Expr]:
     """The typed expressions that a word is, or heads: `bid`, `bid of dealer`, `draw(1)`."""
     return [
         node
-        for node in analysis.nodes
+        for node in analysis.nodes_around(word)
         if node.span.start == word.start
         and isinstance(node, typed.Expr)
         and not isinstance(node, typed.Convert | typed.Comparison)
@@ -103,9 +103,8 @@ def _files(analysis: Analysis, role: Role, quoted: bool) -> Iterator[Named]:
     sources = {each.name: each for each in bundle.sources}
     for origin, link, target in bundle.links:
         reference = link.partition(" ")[2]
-        is_path = reference.endswith(".game")
-        is_meant = (origin, link, is_path) == (str(own), link_name(reference, role), quoted)
-        if is_meant and target in sources:
+        is_this_kind = link == link_name(reference, role) and reference.endswith(".game") == quoted
+        if origin == analysis.source.name and is_this_kind and target in sources:
             yield Named(reference, "file", Span(sources[target], 0, 0))
     beside = (each.name for each in sorted(own.parent.glob("*.game")) if each != own)
     yield from (Named(name, "file") for name in (beside if quoted else bundled(role)))

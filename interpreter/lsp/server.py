@@ -2,9 +2,10 @@
 
 import asyncio
 import gc
+import logging
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cached_property
 from importlib.metadata import version
@@ -19,7 +20,7 @@ from ..formatter import formatted
 from ..syntax.lalr import lark
 from . import colours
 from .completion import completions
-from .cursor import Cursor
+from .documents import path_of
 from .fixes import fixes
 from .full_check import full_check
 from .hover import hover
@@ -29,6 +30,9 @@ from .workspace import OpenFile, Workspace
 
 _BURST = 0.01  # seconds, in which a later change or a request goes before the diagnostics
 _PAUSE = 0.7  # seconds without typing, after which the full check begins
+_GC_ALLOCATIONS = 100_000  # between collections: an answer makes many objects, and few cycles
+
+_Answer = Callable[[OpenFile, Any], object]
 
 
 class Server(LanguageServer):
@@ -40,9 +44,6 @@ class Server(LanguageServer):
     @cached_property
     def open(self) -> Workspace:
         return Workspace(self.workspace.position_codec)
-
-    def file(self, document: types.TextDocumentIdentifier) -> OpenFile | None:
-        return self.open.files.get(document.uri)
 
     def check_again(self, changed: str) -> None:
         """Check every open file that a change may bear on, that file first."""
@@ -64,6 +65,7 @@ class Server(LanguageServer):
                 async with self.one_full_check:
                     self._publish(file, await full_check(file.analysis.book.bundle))
         except Exception as error:  # nobody awaits this task, so it would go unseen
+            logging.getLogger(__name__).exception("Checking %s has failed.", file.document.uri)
             self.window_show_message(types.ShowMessageParams(types.MessageType.Error, str(error)))
 
     def _publish(self, file: OpenFile, problems: Sequence[Diagnostic]) -> None:
@@ -88,6 +90,7 @@ server = Server()
 def serve() -> None:
     lark()  # before the first file comes, which would otherwise wait for it
     gc.freeze()  # or a collection would now and then go through all that was imported
+    gc.set_threshold(_GC_ALLOCATIONS)
     # pygls closes its output on leaving, and the command line still has to flush `sys.stdout`.
     with open(os.dup(sys.stdout.fileno()), "wb") as output:
         server.start_io(stdout=output)
@@ -132,55 +135,51 @@ def _shut_down(_: None) -> None:
         server.stop_checking(uri)
 
 
-def _cursor(file: OpenFile, position: types.Position) -> Cursor:
-    source = file.analysis.source
-    return Cursor(source, min(file.document.offset(position), len(source.text)))
+def _request(method: str, options: object = None) -> Callable[[_Answer], _Answer]:
+    """Registers the answer to a request about a file. One that is not open gets none."""
+
+    def register(answer: _Answer) -> _Answer:
+        @server.feature(method, options)
+        def handle(params: Any) -> object:
+            file = server.open.files.get(params.text_document.uri)
+            return answer(file, params) if file else None
+
+        return answer
+
+    return register
 
 
-@server.feature(types.TEXT_DOCUMENT_HOVER)
-def _hover(params: types.HoverParams) -> types.Hover | None:
-    if (file := server.file(params.text_document)) is None:
-        return None
-    cursor = _cursor(file, params.position)
-    content = types.MarkupContent(
-        server.markup("text_document.hover.content_format"), hover(file.analysis, cursor)
-    )
+@_request(types.TEXT_DOCUMENT_HOVER)
+def _hover(file: OpenFile, params: types.HoverParams) -> types.Hover | None:
+    cursor = file.cursor(params.position)
+    markup = server.markup("text_document.hover.content_format")
+    content = types.MarkupContent(markup, hover(file.analysis, cursor))
     return types.Hover(content, file.document.range(cursor.word)) if content.value else None
 
 
-@server.feature(types.TEXT_DOCUMENT_COMPLETION)
-def _completion(params: types.CompletionParams) -> list[types.CompletionItem] | None:
-    if (file := server.file(params.text_document)) is None:
-        return None
+@_request(types.TEXT_DOCUMENT_COMPLETION)
+def _completion(file: OpenFile, params: types.CompletionParams) -> list[types.CompletionItem]:
     markup = server.markup("text_document.completion.completion_item.documentation_format")
-    return completions(file.analysis, file.document, _cursor(file, params.position), markup)
+    return completions(file.analysis, file.document, file.cursor(params.position), markup)
 
 
-@server.feature(types.TEXT_DOCUMENT_DEFINITION)
-def _definition(params: types.DefinitionParams) -> types.Location | None:
-    if (file := server.file(params.text_document)) is None:
-        return None
-    named = meant(file.analysis, _cursor(file, params.position))
+@_request(types.TEXT_DOCUMENT_DEFINITION)
+def _definition(file: OpenFile, params: types.DefinitionParams) -> types.Location | None:
+    named = meant(file.analysis, file.cursor(params.position))
     return file.location(named.span) if named and named.span else None
 
 
-@server.feature(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
+@_request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def _outline(
-    params: types.DocumentSymbolParams,
-) -> list[types.DocumentSymbol] | list[types.SymbolInformation] | None:
-    if (file := server.file(params.text_document)) is None:
-        return None
+    file: OpenFile, _: types.DocumentSymbolParams
+) -> list[types.DocumentSymbol] | list[types.SymbolInformation]:
     symbols = list(outline(file.analysis.parsed.file, file.document))
     capability = "text_document.document_symbol.hierarchical_document_symbol_support"
     return symbols if server.client_has(capability) else list(flattened(symbols, file.document.uri))
 
 
-@server.feature(
-    types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix])
-)
-def _quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction] | None:
-    if (file := server.file(params.text_document)) is None:
-        return None
+@_request(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([types.CodeActionKind.QuickFix]))
+def _quick_fixes(file: OpenFile, params: types.CodeActionParams) -> list[types.CodeAction]:
     document, actions = file.document, []
     for fix in fixes(file.analysis):
         problem = file.diagnostic(fix.problem)
@@ -196,17 +195,15 @@ def _quick_fixes(params: types.CodeActionParams) -> list[types.CodeAction] | Non
     return actions
 
 
-@server.feature(types.TEXT_DOCUMENT_FORMATTING)
-def _formatting(params: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
-    if (file := server.file(params.text_document)) is None:
-        return None
+@_request(types.TEXT_DOCUMENT_FORMATTING)
+def _formatting(file: OpenFile, _: types.DocumentFormattingParams) -> list[types.TextEdit] | None:
+    document = file.document
     try:
-        return file.document.changes_to(formatted(file.analysis.source.name, file.document.text))
+        return document.changes_to(formatted(path_of(document.uri), document.text))
     except RuleError:
         return None
 
 
-@server.feature(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, colours.LEGEND)
-def _colours(params: types.SemanticTokensParams) -> types.SemanticTokens | None:
-    file = server.file(params.text_document)
-    return colours.semantic_tokens(file.analysis.parsed, file.document) if file else None
+@_request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, colours.LEGEND)
+def _colours(file: OpenFile, _: types.SemanticTokensParams) -> types.SemanticTokens:
+    return colours.semantic_tokens(file.analysis.parsed, file.document)

@@ -9,6 +9,7 @@ from pygls.workspace import PositionCodec
 from ..errors import Diagnostic, Place, Span
 from ..link.files import BYTE_ORDER_MARK
 from .analysis import Analysis
+from .cursor import Cursor
 from .documents import Document, path_of
 
 _SEVERITIES = {
@@ -38,6 +39,10 @@ class OpenFile:
             return False
         self._analysis = None
         return True
+
+    def cursor(self, position: types.Position) -> Cursor:
+        source = self.analysis.source  # which is empty if the text is too large
+        return Cursor(source, min(self.document.offset(position), len(source.text)))
 
     def location(self, span: Span) -> types.Location | None:
         document = self._document(span.source.name)

@@ -11,7 +11,7 @@ from .. import limits
 from ..errors import Diagnostic, RuleError, Span
 from . import messages, model
 from .lalr import lark
-from .outline import Excerpt
+from .prescan import Excerpt
 
 _ANOTHER_STATEMENT = re.compile(r"[^\S\n]*(;)[^\S\n]*[^\s#};]")
 _HOLE = re.compile(r"\{([^{}]*)\}")

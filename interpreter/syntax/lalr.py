@@ -9,6 +9,7 @@ from importlib import resources
 import platformdirs
 from lark import Lark, Token, UnexpectedInput
 from lark.lark import PostLex
+from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 # A word is one of these only where the grammar takes it for an operator, so an author's own `mod`
 # still ends its line.
@@ -56,7 +57,14 @@ def lark() -> Lark:
 
 def tokens(text: str) -> Iterator[Token]:
     """The tokens of a file. What a word is depends on where it stands, so this parses too."""
-    return lark().parse_interactive(text, start="file").iter_parse()
+    return _recogniser(text).iter_parse()
+
+
+def _recogniser(text: str) -> InteractiveParser:
+    """A parser that builds no tree, which halves its work."""
+    parser = lark().parse_interactive(text, start="file")
+    parser.parser_state.parse_conf.callbacks = {}
+    return parser
 
 
 @cache
@@ -73,7 +81,7 @@ def spellings() -> dict[str, str]:
 
 def terminals_after(text: str) -> set[str]:
     """The terminals that can follow this beginning of a file; none if it has an error."""
-    parser = lark().parse_interactive(text, start="file")
+    parser = _recogniser(text)
     try:
         parser.exhaust_lexer()
     except UnexpectedInput:

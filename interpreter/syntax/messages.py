@@ -6,7 +6,7 @@ from lark import Token, UnexpectedInput, UnexpectedToken
 
 from ..errors import Diagnostic, did_you_mean, listed
 from .lalr import spellings
-from .outline import Excerpt, lines
+from .prescan import Excerpt, lines
 
 _KINDS = {
     "NAME": "a name",

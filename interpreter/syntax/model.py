@@ -1,7 +1,7 @@
 """The rule model: one frozen class for each construct of grammar/game.lark."""
 
 from collections.abc import Iterator
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from pydantic import BaseModel, ConfigDict, InstanceOf
 
@@ -14,11 +14,14 @@ class Node(BaseModel):
     span: InstanceOf[Span]
 
     def children(self) -> list["Node"]:
-        found: list[Any] = []
+        found: list[Node] = []
         for value in self.__dict__.values():
-            found += value if isinstance(value, tuple) else (value,)
-        # Pydantic makes `isinstance` slow for what is not a model.
-        return [each for each in found if Node in type(each).__mro__]
+            # Pydantic makes `isinstance` slow for what is not a model.
+            if Node in type(value).__mro__:
+                found.append(value)
+            elif type(value) is tuple:
+                found += [each for each in value if Node in type(each).__mro__]
+        return found
 
     def walk(self) -> Iterator["Node"]:
         """This node and all below it, in the order of the text."""

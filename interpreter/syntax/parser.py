@@ -8,7 +8,7 @@ from lark import Token, Tree, UnexpectedInput
 
 from .. import limits
 from ..errors import Diagnostic, RuleError, Source, Span
-from . import model, outline
+from . import model, prescan
 from .builder import Builder
 from .lalr import lark
 from .recovery import declarations, recovered
@@ -44,14 +44,14 @@ def parse_partially(source: Source) -> Parsed:
             entries += Builder(excerpt, problems, skipped).entries(tree)
     span = Span(source, entries[0].span.start, entries[-1].span.end) if entries else None
     file = model.File.model_construct(
-        span=span or Span(source, 0, 0), entries=tuple(entries), comments=outline.comments(source)
+        span=span or Span(source, 0, 0), entries=tuple(entries), comments=prescan.comments(source)
     )
     return Parsed(file, _first_of(problems), tuple(sorted(skipped, key=lambda each: each.start)))
 
 
 def _stretches(
     source: Source, problems: list[Diagnostic]
-) -> Iterator[tuple[outline.Excerpt, Tree[Token] | None]]:
+) -> Iterator[tuple[prescan.Excerpt, Tree[Token] | None]]:
     """Each declaration is parsed by itself, so that after an edit only one is parsed again.
 
     One has no tree once there are too many problems.
@@ -59,7 +59,7 @@ def _stretches(
     found = [(each, _declaration_tree(each.text)) for each in declarations(source)]
     # A cut that falls between braces or brackets spoils the stretches on both sides of it.
     if sum(tree is None for _, tree in found) > 1 and (whole := _tree(source.text)):
-        found = [(outline.Excerpt(source, 0, source.text), whole)]
+        found = [(prescan.Excerpt(source, 0, source.text), whole)]
     for excerpt, tree in found:
         if len(problems) > limits.SYNTAX_ERRORS:
             yield excerpt, None
@@ -68,7 +68,7 @@ def _stretches(
 
 
 def parse_expression(source: Source) -> model.Expr:
-    return Builder(outline.Excerpt(source, 0, source.text), [], []).expression(1)
+    return Builder(prescan.Excerpt(source, 0, source.text), [], []).expression(1)
 
 
 def is_grammatical(text: str) -> bool:

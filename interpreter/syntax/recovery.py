@@ -11,9 +11,9 @@ from functools import cache, lru_cache
 from lark import Token, Tree, UnexpectedInput, UnexpectedToken
 
 from ..errors import Diagnostic, Source
-from . import messages, outline
+from . import messages, prescan
 from .lalr import keywords_after, lark
-from .outline import Excerpt, Line, Piece
+from .prescan import Excerpt, Line, Piece
 
 # Each kind of block, and the beginning of a file that leads into one.
 BLOCKS = {
@@ -39,7 +39,7 @@ def _inner_keywords() -> frozenset[str]:
 @lru_cache(maxsize=4)
 def declarations(source: Source) -> tuple[Excerpt, ...]:
     """The file, cut before each line at the margin that can only begin a declaration."""
-    return tuple(outline.cut_before(source, keywords_after("") - _inner_keywords()))
+    return tuple(prescan.cut_before(source, keywords_after("") - _inner_keywords()))
 
 
 def recovered(
@@ -47,7 +47,7 @@ def recovered(
 ) -> tuple[Excerpt, Tree[Token] | None]:
     """A stretch as it was probably meant, and its tree, or None if that takes more than `most`
     problems in all. They are added to the list."""
-    excerpt, slips = outline.with_paired_braces(written, most + 1)
+    excerpt, slips = prescan.with_paired_braces(written, most + 1)
     recovery = _Recovery(excerpt)
     tree = recovery.parse(most - len(problems))
     # What else seems wrong on a line, with its braces too, may follow from its first error.
@@ -58,7 +58,7 @@ def recovered(
 class _Recovery:
     def __init__(self, excerpt: Excerpt) -> None:
         self.excerpt = excerpt
-        self.lines = outline.lines(excerpt.text)
+        self.lines = prescan.lines(excerpt.text)
         self.parser = lark().parse_interactive(excerpt.text, start="file")
         self.stack: list[Token | Tree[Token]] = self.parser.parser_state.value_stack
         self.problems: list[Diagnostic] = []

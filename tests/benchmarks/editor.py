@@ -20,15 +20,19 @@ from adut.check import check
 from adut.link.files import bundled
 from support.editor import SERVER, Editor
 
-LINE = "  if not re_wins:"
-TEXTS = {"sound": "  add {n} + sta‸ke to value\n", "with an error": "  add {n} + sta‸ke to\n"}
+EDITS = {  # some words of the game, and what is typed before them, with a space too many
+    "in a phase": ("  if not re_wins:", "  add {n}  + sta‸ke to value\n"),
+    "in a definition": ("12 - step - delay", "{n}  + de‸lay + "),
+    "with an error": ("  if not re_wins:", "  add {n}  + sta‸ke to\n"),
+}
 REQUESTS = ("diagnostics", "completions", "hover", "definition", "outline", "fixes", "colours")
 
 
 async def main(keystrokes):
     path = max(bundled().values(), key=lambda each: each.stat().st_size)
     whole = path.read_text("utf-8")
-    assert whole.count(LINE) == 1, f"{path.name} is now the largest: choose a line of it"
+    for words, _ in EDITS.values():
+        assert whole.count(words) == 1, f"{path.name} is now the largest: choose lines of it"
     client = await SERVER.start()
     editor, server = Editor(client, Path(tempfile.gettempdir())), psutil.Process(client._server.pid)
     await editor.start("visual_studio_code")
@@ -42,14 +46,14 @@ async def main(keystrokes):
 
     first, cpu = await timed(whole, "diagnostics")
     print(f"{path.name}: first diagnostics in {first:.0f} ms, with {cpu:.0f} ms of CPU")
-    print(f"{'ms':28} median slowest  server's CPU, mean")
+    print(f"{'ms':29} median slowest  server's CPU, mean")
     for request in (*REQUESTS, "formatted"):
-        for kind, line in TEXTS.items():
-            texts = (line.format(n=editor.version) for _ in range(keystrokes))
-            times = [await timed(whole.replace(LINE, each + LINE), request) for each in texts]
+        for kind, (words, typed) in EDITS.items():
+            texts = (typed.format(n=editor.version) for _ in range(keystrokes))
+            times = [await timed(whole.replace(words, each + words), request) for each in texts]
             clock, cpu = zip(*times, strict=True)
             figures = statistics.median(clock), max(clock), statistics.mean(cpu)
-            print(f"{request:12} {kind:14}", *(f"{each:7.0f}" for each in figures))
+            print(f"{request:12} {kind:15}", *(f"{each:7.0f}" for each in figures))
 
     await client.shutdown_session()
     await client.stop()

@@ -322,6 +322,12 @@ async def test_the_outline_nests_offers_and_rules_and_survives_an_error(editor):
         (at("‸left of"), ["`left of dealer`: a player", "neighbour on the left"]),
         (at("when ‸deal"), ["The number of this deal"]),
         (at("value ‸bid"), ["a number; 0 at the start of each deal"]),
+        (
+            game("{ ‸ties go to the last }", "{ obey follow_suit }")
+            + "phase p: set trump to clubs",
+            ["The highest trump wins"],
+        ),
+        (game("{ ‸ties go to the last }", "{ obey follow_suit }"), ["There are no trumps"]),
         (at("‸show kitty"), ["(with `style=fancy`)", "to everyone"]),
         (game("if ‸stock is empty: end phase"), ["If the stock is empty, skip the rest of this"]),
         (game("add 1 score\nshow ‸hand"), ["Whose: the player", "Show their hand to everyone."]),

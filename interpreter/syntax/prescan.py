@@ -30,8 +30,9 @@ class Excerpt:
     inserted: tuple[int, ...] = ()
 
     def span(self, start: int, end: int) -> Span:
-        first, last = (self.start + at - bisect_left(self.inserted, at) for at in (start, end))
-        return Span(self.source, first, last)
+        if self.inserted:
+            start, end = (at - bisect_left(self.inserted, at) for at in (start, end))
+        return Span(self.source, self.start + start, self.start + end)
 
 
 @dataclass(frozen=True)
