@@ -1,12 +1,14 @@
 """Ctrl-C and other requests to stop: a command finishes its move, and cleans up."""
 
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 
 # From `kill`, and from closing the terminal, which sends no signal on Windows.
 _TERMINATIONS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+_SECONDS_BETWEEN_LOOKS = 0.2
 
 
 class Terminated(KeyboardInterrupt):
@@ -39,8 +41,31 @@ def uninterrupted() -> Iterator[None]:
 
 
 @contextmanager
+def interruptible() -> Iterator[None]:
+    """For a wait that may have no end, such as for a person's answer.
+
+    Python acts on a signal that comes just before a system call only once the call is over. So a
+    timer breaks the call off now and then, and Python takes it up again if no signal has come.
+    """
+    if sys.platform == "win32" or not _gets_signals():
+        yield
+        return
+    with _handling([signal.SIGALRM], lambda *_: None):
+        every = _SECONDS_BETWEEN_LOOKS
+        earlier = signal.setitimer(signal.ITIMER_REAL, every, every)
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, *earlier)
+
+
+def _gets_signals() -> bool:
+    return threading.current_thread() is threading.main_thread()
+
+
+@contextmanager
 def _handling(numbers: Iterable[int], handler: Callable[[int, object], None]) -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():  # only that one gets signals
+    if not _gets_signals():
         numbers = ()
     ours = [each for each in numbers if signal.getsignal(each) is not None]  # not a C handler's
     before = {number: signal.signal(number, handler) for number in ours}

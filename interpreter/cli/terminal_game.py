@@ -16,7 +16,7 @@ from ..api.whole_moves import Listing, joined, whole_moves
 from ..bots import Bot, Turn
 from ..bots.live import are_still_learning, live_hints
 from ..errors import IllegalMove, did_you_mean, listed
-from ..interrupts import uninterrupted
+from ..interrupts import interruptible, uninterrupted
 from ..storage import WriteLock
 from .display.board import board, trick
 from .display.moves import move_lines
@@ -160,7 +160,8 @@ class TerminalGame:
 
     def _read(self, prompt: str) -> str:
         out.print(self._printer.styled(prompt, "bold"), end="")
-        line = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
+        with interruptible():
+            line = sys.stdin.readline(_LONGEST_ANSWER) if sys.stdin else ""
         if not line:
             raise _Leave
         if not sys.stdin.isatty():

@@ -22,16 +22,22 @@ fcntl.ioctl(0, termios.TIOCSCTTY, 0)
 signal.signal(signal.SIGINT, signal.default_int_handler)
 sys.exit(main())
 """
+# With the signal left to another thread, the read goes on, as when Ctrl-C comes just before it.
+UNWOKEN = """
+import signal, threading
+threading.Thread(target=threading.Event().wait, daemon=True).start()
+signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+"""
 WIPE = "\x1b[H\x1b[2J\x1b[3J"
 PATIENCE = 60
 
 
 class Terminal:
-    def __init__(self, record, words, env):
+    def __init__(self, record, words, prelude, env):
         self.record, self.received, self.read_up_to = record, b"", 0
         self.end, far_end = pty.openpty()
         self.process = subprocess.Popen(
-            [sys.executable, "-c", LAUNCH, "play", *words, "--record", record],
+            [sys.executable, "-c", prelude + LAUNCH, "play", *words, "--record", record],
             stdin=far_end,
             stdout=far_end,
             stderr=far_end,
@@ -70,8 +76,8 @@ class Terminal:
 def terminal(tmp_path):
     opened = []
 
-    def open_one(words, **env):
-        opened.append(Terminal(tmp_path / "game.json", words.split(), env))
+    def open_one(words, prelude="", **env):
+        opened.append(Terminal(tmp_path / "game.json", words.split(), prelude, env))
         return opened[-1]
 
     yield open_one
@@ -81,8 +87,7 @@ def terminal(tmp_path):
         os.close(each.end)
 
 
-# Python sees a signal that comes just before it starts to read only once the read is over.
-@pytest.mark.parametrize(("key", "status"), [("\x03\n", 130), ("\x04", 0), (None, -signal.SIGKILL)])
+@pytest.mark.parametrize(("key", "status"), [("\x03", 130), ("\x04", 0), (None, -signal.SIGKILL)])
 def test_ctrl_c_end_of_input_and_a_kill_lose_no_move(terminal, key, status):
     table, typed = terminal("odynadtsiat --seed 1 --bots random"), []
     table.wait_for_prompt()
@@ -99,6 +104,14 @@ def test_ctrl_c_end_of_input_and_a_kill_lose_no_move(terminal, key, status):
     assert [play.move for play in plays if play.owner.seats == (0,)] == typed
     assert table.state().player == 0
     assert "Traceback" not in table.shown
+
+
+def test_ctrl_c_is_heeded_though_it_does_not_break_off_the_read(terminal):
+    table = terminal("odynadtsiat --seed 1 --bots random", UNWOKEN)
+    table.wait_for_prompt()
+    table.type("\x03")
+    table.wait_for("adut play --resume")
+    assert table.process.wait(PATIENCE) == 130
 
 
 def test_ctrl_c_in_the_middle_of_a_move_waits_until_it_is_saved(cli, monkeypatch):
