@@ -118,8 +118,9 @@ class _Iteration:
         slot = len(Job) + 2 * self.candidate
         move, last_deal = f.variable(job[slot]), job[Job.LAST_DEAL]
         if guide:
-            guide.play_out(f, state, job[Job.WEIGHTS], move, self.seed, last_deal)
+            kept = guide.play_out(f, state, f.memory(job[Job.WEIGHTS]), move, self.seed, last_deal)
         else:
+            kept = f.constant(0.0, REAL)
             playout, done = define_playout(f.module, self.frame), f.block()
             playout.raw.attributes.add("noinline")
             self._descend(move, legal, play, done)
@@ -133,7 +134,7 @@ class _Iteration:
             edge = self.edges.at(self.path[at])
             edge[_Edge.VISITS] += 1
             edge.of(REAL)[_Edge.TOTAL] += results[self.movers[at]]
-        result = results[self.world[Field.PLAYER]]
+        result = results[self.world[Field.PLAYER]] + kept
         job.of(REAL)[slot + 1] += result
         job.of(REAL)[Job.SQUARES] += result * result
         decisions = state[Field.DECISIONS] - first_decision

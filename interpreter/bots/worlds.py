@@ -267,7 +267,8 @@ class _Replay:
     def _any_move(self) -> Value:
         script = self.script
         if self.guide:
-            return self.guide.choose(self.f, script.state, self.weights, draws.draw(self.random))
+            weights = self.f.memory(self.weights)
+            return self.guide.choose(self.f, script.state, weights, draws.draw(self.random))
         return script.moves[draws.below(self.random, script.list_moves())]
 
     def _is_evidence(self) -> Value:

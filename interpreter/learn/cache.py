@@ -18,7 +18,7 @@ from ..errors import Span
 from ..machine.program import Program
 from .weights import Weights, aligned
 
-_METHOD = 5  # raise it when the inputs, the network or the training change
+_METHOD = 6  # raise it when the inputs, the network or the training change
 _MOST_FILES = 100  # those that were used longest ago make room
 _SUFFIX = ".weights"
 _NUMBER = np.dtype("<f4")

@@ -10,6 +10,7 @@ from ..machine.program import Branch, Decision, Holder, Probe, Program, Role
 
 _MOST_QUESTIONS = 12  # any further kinds share the last one's weights
 _MOST_NOTABLE_CARDS = 6
+_MOST_KEPT_NUMBERS = 8
 
 
 @dataclass(frozen=True)
@@ -140,6 +141,18 @@ class Facts:
         named = (program.cells[cell] for cell in sorted(program.constants & program.set_cells))
         single = [cards for cards in named if cards.bit_count() == 1 and cards >> size == 0]
         return single[:_MOST_NOTABLE_CARDS]
+
+    @cached_property
+    def kept_numbers(self) -> list[list[int]]:
+        """The cells, by seat, of each number but the score that rivals keep between deals."""
+        values, layout = self.program.values, self.layout
+        found = [
+            [values[at + seat % layout.owners(each.per)].cell for seat in range(layout.players)]
+            for at, each in enumerate(values)
+            if each.kept and each.in_use and each.type is Type.NUMBER and each.owner == 0
+            if each.per in ("player", "side") and each.cell not in self.program.score_cells
+        ]
+        return found[:_MOST_KEPT_NUMBERS] if layout.sides > 1 else []
 
     @cached_property
     def _machine(self) -> Machine:

@@ -18,6 +18,7 @@ from .facts import facts_of
 from .inputs import define_inputs
 from .listing import Block, Listing
 from .outlook import question_of
+from .underbids import bar_underbids, may_underbid
 
 MOST_TRIED = 4
 _NEGLIGIBLE = -40.0  # a score so far under the best has no chance to speak of
@@ -38,7 +39,15 @@ class Sample(IntEnum):
     TRIED = 1  # how many moves
     MOVES = 2
     PAYOFFS = MOVES + MOST_TRIED  # reals
-    STATE = PAYOFFS + MOST_TRIED
+    POINTS = PAYOFFS + MOST_TRIED  # real: the first payoff, without the bonus for a win
+    STATE = POINTS + 1
+
+
+class Setting(IntEnum):
+    """The places in each question's last row of weights, which is no part of the network."""
+
+    BARS_UNDERBIDS = 0
+    PRICES = 1  # of the kept numbers, with the first question only
 
 
 class NativePolicy:
@@ -53,10 +62,11 @@ class NativePolicy:
         self.frame = frame
         module = Module()
         self._inputs, inputs = define_inputs(module, frame, first_row=WIDTH)
-        self.rows, self.heads = inputs.rows, inputs.blocks["head"].rows
+        self._facts = facts_of(frame.program)
+        self.settings_row, self.rows = inputs.rows, inputs.rows + 1
+        self.heads = inputs.blocks["head"].rows
         self.blocks = [Block(range(WIDTH), ()), *inputs.blocks.values()]
         self._inputs.raw.attributes.add("noinline")
-        self._facts = facts_of(frame.program)
         self.shape = len(self._facts.questions), self.rows, WIDTH
         self._define_choose(module, self._define_chances(module))
         self._define_learn(module)
@@ -79,9 +89,13 @@ class NativePolicy:
             f.give(count)
         listing = Listing.local(f, self.frame)
         f.call(self._inputs, state, moves, count, *listing)
-        network = _Pass(f, Matrix(weights).at(self._first_row(f, state)), listing)
+        rows = Matrix(weights).at(self._first_row(f, state))
+        network = _Pass(f, rows, listing)
         with f.count(count) as at:
             chances[at] = network.score(at)
+        if may_underbid(self.frame):
+            with f.when(rows.at(self.settings_row).lane(Setting.BARS_UNDERBIDS) > 0):
+                bar_underbids(f, self.frame, state, moves, count, chances)
         _softmax(f, chances, chances, count)
         f.give(count)
         return f

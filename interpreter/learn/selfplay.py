@@ -6,6 +6,8 @@ more about the moves than one game's result would. The policy never sees the hid
 decide only the payoffs.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from functools import lru_cache
 
@@ -19,6 +21,7 @@ from ..native.values import POINTER, REAL, Memory, Value
 from .facts import facts_of
 from .network import MOST_TRIED, NativePolicy, Sample, drawn
 from .outlook import plays_to_trick, question_of
+from .playout import PolicyPlayer
 
 _LONGEST_PLAYOUT = 400  # decisions
 _DEALS_WITH_STRAYING = 0.6
@@ -61,7 +64,7 @@ def sample_words(frame: Frame) -> int:
 class _SelfPlay:
     def __init__(self, f: Function, policy: NativePolicy, legal: Function, play: Function) -> None:
         self.f, self.policy, self.frame = f, policy, policy.frame
-        self.legal, self.play = legal, play
+        self.play, self.player = play, PolicyPlayer(policy, legal, play)
         self.game, self.weights, self.samples, self.job = f.arguments
         self.random = self.job.slot(Job.RANDOM)
         self.work, self.made = f.variable(0), f.variable(0)
@@ -107,18 +110,25 @@ class _SelfPlay:
         with f.when(is_bid & (job[Job.STRAYED] == NONE) & (self._fraction() < _STRAYING)):
             place.set(self._stray(place, count))
             job[Job.STRAYED] = seat
-        self._make(game, self.moves[place])
+        self._make(self.moves[place])
 
     def _start_again(self) -> None:
         blank = self.frame.blank(0)
         self.f.copy(self.game, self.f.table(blank), len(blank))
         self.game[Field.SEED] = draws.mix(draws.draw(self.random) + self.random)
-        self._make(self.game, self.f.constant(0))
+        self._make(self.f.constant(0))
 
-    def _make(self, state: Memory, move: Value) -> None:
-        steps = state[Field.STEPS]
-        self.f.call(self.play, state, move)
-        self.work.set(self.work + _WORK_PER_MOVE + _WORK_PER_STEP * (state[Field.STEPS] - steps))
+    def _make(self, move: Value) -> None:
+        with self._counting_work(self.game):
+            self.f.call(self.play, self.game, move)
+
+    @contextmanager
+    def _counting_work(self, state: Memory) -> Iterator[None]:
+        decisions, steps = state[Field.DECISIONS], state[Field.STEPS]
+        yield
+        moves = (made := state[Field.DECISIONS] - decisions).select(made, 1)
+        taken = state[Field.STEPS] - steps
+        self.work.set(self.work + _WORK_PER_MOVE * moves + _WORK_PER_STEP * taken)
 
     def _count_decision(self, moves: Value) -> None:
         work = _WORK_PER_DECISION + _WORK_PER_OFFER * moves
@@ -153,23 +163,23 @@ class _SelfPlay:
             total.set(total - weights[place])
             weights[place] = 0.0
             sample[Sample.MOVES + at] = move = self.moves[place]
-            sample.of(REAL)[Sample.PAYOFFS + at] = self._played_out(move, luck)
+            sample.of(REAL)[Sample.PAYOFFS + at], points = self._played_out(move, luck)
+            with f.when(at == 0):
+                sample.of(REAL)[Sample.POINTS] = points
 
-    def _played_out(self, move: Value, luck: Value) -> Value:
+    def _played_out(self, move: Value, luck: Value) -> tuple[Value, Value]:
+        """The payoff of the move, with and without the bonus for a win."""
         f, frame, game = self.f, self.frame, self.game
-        state, moves = f.array(frame.words), f.array(frame.most_moves + 1)
+        state = f.array(frame.words)
         f.copy(state, game, frame.words)
         cut_short(state, _LONGEST_PLAYOUT)
-        last_deal, random = game[self.deal] + self.job[Job.DEALS_AHEAD], f.variable(luck)
-        next_move = f.variable(move)
-        with f.loop() as loop:
-            self._make(state, next_move.get())
-            loop.leave_if((state[Field.STATUS] != Stop.DECISION) | (state[self.deal] > last_deal))
-            count, bits = f.call(self.legal, state, moves), draws.draw(random)
-            next_move.set(moves[0])
-            with f.when(count > 1):
-                choose = f.constant(self.policy.choose.address)
-                next_move.set(moves[f.call_at(choose, state, self.weights, bits)])
-                self._count_decision(count)
-        win_bonus = self.job.of(REAL)[Job.WIN_BONUS]
-        return playout_payoffs(f, frame, game, state, win_bonus)[game[Field.PLAYER]]
+        last_deal = game[self.deal] + self.job[Job.DEALS_AHEAD]
+        with self._counting_work(state):
+            kept = self.player.play_out(
+                f, state, self.weights, move, luck, last_deal, self._count_decision
+            )
+        payoff, points = (
+            playout_payoffs(f, frame, game, state, win_bonus)[game[Field.PLAYER]] + kept
+            for win_bonus in (self.job.of(REAL)[Job.WIN_BONUS], 0.0)
+        )
+        return payoff, points

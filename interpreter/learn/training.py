@@ -17,10 +17,13 @@ from numpy.typing import NDArray
 from ..machine import rng
 from ..native.frame import Field, Frame, Stop, signed
 from ..native.payoff import BONUS_FOR_WINS_ALONE, HORIZONS
+from ..native.vectors import WIDTH
 from .facts import facts_of
-from .network import Lesson, NativePolicy, Sample, native_policy
+from .network import Lesson, NativePolicy, Sample, Setting, native_policy
 from .optimiser import Optimiser
+from .prices import adjust_prices
 from .selfplay import Job, compile_self_play, sample_words
+from .underbids import MOST_UNDERBIDS, may_underbid
 from .weights import Weights, aligned
 
 Samples = NDArray[np.int64]
@@ -33,6 +36,7 @@ _MOST_WORK_PER_SHARD = 30_000_000
 _ROUNDS_KEPT, _MOST_WORDS_KEPT = 64, 25_000_000
 _STEPS_PER_ROUND = 6  # each on half as many samples as a round gives
 _LEARNING_RATE, _STEPS_TO_WARM_UP = 0.004, 50
+_MOST_REVIEWED = 5_000  # samples of one question
 _FIRST_SPREAD = 0.2  # of the weights
 _SAMPLING, _MOST_ATTENTION = 0.125, 4  # the least share of decisions, and how many times that
 # Temperatures are in units of a question's usual gap between the payoffs of two moves.
@@ -65,7 +69,7 @@ def train(frame: Frame, effort: float, jobs: int, progress: Callable[[float], No
             work += played + learning.result()
             learner.take(samples)
             players.attend_to(learner.gaps)
-    return learner.at_temperature(_FINAL_TEMPERATURE)
+    return learner.finished()
 
 
 class _Players:
@@ -119,8 +123,9 @@ class _Learner:
     def __init__(self, policy: NativePolicy) -> None:
         self._policy = policy
         self._random = np.random.Generator(np.random.PCG64(0))
-        spread = self._random.random(policy.shape, np.float32) - 0.5
-        self.weights = aligned(spread * _FIRST_SPREAD)
+        spread = self._random.random((policy.shape[0], policy.settings_row, WIDTH), np.float32)
+        self.weights = aligned(np.zeros(policy.shape, np.float32))
+        self.weights[:, : policy.settings_row] = (spread - 0.5) * _FIRST_SPREAD
         self._optimiser = Optimiser(self.weights, policy.blocks)
         words = _SHARDS * _SAMPLES_PER_SHARD * sample_words(policy.frame)
         self._rounds = deque[Samples](maxlen=min(_ROUNDS_KEPT, 1 + _MOST_WORDS_KEPT // words))
@@ -137,9 +142,25 @@ class _Learner:
             rows[self._policy.heads] *= fitted / temperature
         return weights
 
+    def finished(self) -> Weights:
+        """The weights to play with. The latest samples show where to bar underbids."""
+        policy, free = self._policy, self.at_temperature(_FINAL_TEMPERATURE)
+        if not may_underbid(policy.frame):
+            return free
+        barred, samples = aligned(free), np.concatenate(self._rounds)
+        bars = barred[:, policy.settings_row, Setting.BARS_UNDERBIDS]
+        for number, question in enumerate(facts_of(policy.frame.program).questions):
+            if not question.plays_to_trick:
+                latest = samples[samples[:, Sample.QUESTION] == number][-_MOST_REVIEWED:]
+                bars[number] = True
+                changed = _choices(policy, free, latest) != _choices(policy, barred, latest)
+                bars[number] = changed.sum() < MOST_UNDERBIDS * len(latest)
+        return barred
+
     def take(self, samples: Samples) -> None:
         """Keep them, and follow how much it matters which move is made at each question."""
         self._rounds.append(samples)
+        adjust_prices(self._policy, self.weights, samples)
         payoffs, questions = samples.view(np.float64), samples[:, Sample.QUESTION]
         gaps = np.abs(payoffs[:, Sample.PAYOFFS] - payoffs[:, Sample.PAYOFFS + 1])
         counts = np.bincount(questions, minlength=len(self.gaps))
@@ -166,3 +187,9 @@ class _Learner:
             share = min(1.0, self._steps / _STEPS_TO_WARM_UP, 0.02 + 1.5 * (1 - done))
             work += size * _WORK_PER_SAMPLE + optimiser.step(_LEARNING_RATE * share) * _WORK_PER_ROW
         return work
+
+
+def _choices(policy: NativePolicy, weights: Weights, samples: Samples) -> NDArray[np.int64]:
+    """The place of the move that it makes in each, by the same luck."""
+    states = (each.ctypes.data for each in samples[:, Sample.STATE :])
+    return np.array([policy.choose.brief_call(at, weights.ctypes.data, 2**31) for at in states])
