@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ..api.compiled import compiled_game
 from ..api.whole_moves import joined
 from ..errors import SetupError
+from .policy import policy_move
 from .protocol import RandomBot, Turn, state_of
 
 if TYPE_CHECKING:
@@ -36,9 +37,11 @@ class SearchBot:
     weights: "Weights | None" = field(default=None, compare=False, repr=False)
 
     def choose(self, turn: Turn) -> str:
-        search = _search(turn, self.weights) if len(turn.legal_moves) > 1 else None
-        if search is None:
-            return RandomBot().choose(turn)
+        if len(turn.legal_moves) == 1:
+            return turn.legal_moves[0]
+        weights = self.weights
+        if (search := _search(turn, weights)) is None:
+            return RandomBot().choose(turn) if weights is None else policy_move(turn, weights)
         usual = min(_USUAL_ITERATIONS, _USUAL_EFFORT // search.effort_per_iteration)
         best, *_ = search.rank(self.iterations or usual)
         return turn.game.moves[best.move]

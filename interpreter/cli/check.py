@@ -14,11 +14,12 @@ import typer
 from rich.text import Text
 
 from ..api.record import Record
+from ..console import safe
 from ..errors import Diagnostic, Place, counted
 from .diagnostics import render
 from .failures import AT_FAULT
 from .options import JsonOption
-from .terminal import err, out, print_json, safe, shell_word
+from .terminal import err, out, print_json, shell_word
 
 if TYPE_CHECKING:
     from ..check import Report

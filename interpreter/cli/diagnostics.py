@@ -6,8 +6,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
+from ..console import safe
 from ..errors import Diagnostic, Place
-from .terminal import safe
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan"}
 _TAB = "    "

@@ -9,6 +9,7 @@ from rich.text import Text
 
 from ..api.examples import ExampleResult, run_example
 from ..api.game import from_bundle, read_book
+from ..console import safe
 from ..debug.position import failing_positions
 from ..debug.trace import trace_example
 from ..errors import Diagnostic, RuleError, counted
@@ -17,7 +18,7 @@ from .display.debugging import TracePrinter, position_lines, trace_json
 from .display.printer import Printer
 from .failures import AT_FAULT
 from .options import JsonOption, TraceOption
-from .terminal import out, print_json, safe, use_suit_letters
+from .terminal import out, print_json, use_suit_letters
 
 
 @dataclass(frozen=True)

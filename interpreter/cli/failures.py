@@ -8,10 +8,11 @@ from contextlib import suppress
 import typer
 from rich.text import Text
 
+from ..console import safe
 from ..errors import AdutError, Diagnostic, RuleError, SetupError
 from ..interrupts import Terminated
 from .diagnostics import print_diagnostics
-from .terminal import err, out, print_json, safe
+from .terminal import err, out, print_json
 
 DONE = 0
 AT_FAULT = 1

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 
 import typer
 
+from ..console import progress_bar
 from ..errors import counted
 from .failures import status_after
 from .outputs import OutputFiles
@@ -138,27 +139,15 @@ class _Forecast:
 @contextmanager
 def _progress_bar(games: int | None, matchups: int) -> Iterator[Callable[[int], None]]:
     """A bar on a terminal while the games are played, and then how long they took."""
-    if not err.is_terminal:
-        yield lambda _: None
-        return
-    from rich import progress
+    began, rounds = time.perf_counter(), 0
+    caption = "{task.completed:,}" + (f" of {games:,}" if games else "") + " games"
+    with progress_bar(err, games, caption) as update:
 
-    began = time.perf_counter()
-    columns = (
-        progress.BarColumn(),
-        progress.TextColumn("{task.completed:,}" + (f" of {games:,}" if games else "") + " games"),
-        progress.TimeRemainingColumn() if games else progress.TimeElapsedColumn(),
-    )
-    bar = progress.Progress(*columns, console=err, transient=True, redirect_stdout=False)
-    task = bar.add_task("", total=games)
+        def show(done: int) -> None:
+            nonlocal rounds
+            update(rounds := done)
 
-    def show(done: int) -> None:
-        bar.start()
-        bar.update(task, completed=done)
-
-    try:
         yield show
-    finally:
-        bar.stop()
-    if played := matchups * int(bar.tasks[0].completed):
-        err.print(f"Played {played:,} in {time.perf_counter() - began:.1f} s.", style="dim")
+    if rounds and err.is_terminal:
+        seconds = time.perf_counter() - began
+        err.print(f"Played {matchups * rounds:,} in {seconds:.1f} s.", style="dim")

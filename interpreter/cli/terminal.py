@@ -9,15 +9,11 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from rich.console import Console
-from rich.text import Text
-
 from ..api.view import Card
+from ..console import SafeConsole, safe
 
 WIDEST_PAGE = 100
 
-# Control characters but for the line feed, and the marks that reorder or break a line.
-_UNSAFE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _PLAIN_FOR_CMD = re.compile(r"[\w.:/\\+~-]+")
 # What is printed for a sign that the output's encoding lacks.
 _STAND_INS = {
@@ -26,24 +22,7 @@ _STAND_INS = {
 }
 _suit_letters: dict[str, str] = {}  # of the game in hand, by the characters of their symbols
 
-
-def safe(text: str) -> str:
-    """The text with a visible stand-in, one for one, for each character that is not plain text."""
-    return _UNSAFE.sub(lambda found: " " if found[0] == "\t" else "\ufffd", text)
-
-
-class _Console(Console):
-    """Prints a `str` as it is, made safe. Whoever builds a `Text` calls `safe` first."""
-
-    def render_str(self, text: str, **options: Any) -> Text:
-        return super().render_str(safe(text), **options)
-
-    def on_broken_pipe(self) -> None:
-        raise BrokenPipeError
-
-
-out = _Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
-err = _Console(markup=False, emoji=False, highlight=False, soft_wrap=True, stderr=True)
+out, err = SafeConsole(), SafeConsole(stderr=True)
 
 
 def print_json(value: dict[str, Any]) -> None:

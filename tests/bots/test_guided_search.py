@@ -5,8 +5,8 @@ import pytest
 
 import adut
 from adut.api.compiled import compiled_game
-from adut.bots import Turn, halving
-from adut.bots.search import SearchBot
+from adut.bots import Turn, halving, plans
+from adut.bots.search import SearchBot, guided_hint
 from adut.learn.store import policy_of
 from adut.learn.training import train
 from adut.learn.weights import aligned
@@ -69,3 +69,13 @@ def test_it_cannot_tell_states_apart_that_its_seat_cannot(moves):
     twin = state.resample(state.player, seed=2)
     assert twin.full_view() != state.full_view()
     assert halving.Search(twin, 1, weights).rank(60) == halving.Search(state, 1, weights).rank(60)
+
+
+def test_with_no_world_to_search_it_makes_the_move_of_its_policy(claims, monkeypatch):
+    monkeypatch.setattr(plans, "_NATIVE_GUESSES", 0)
+    monkeypatch.setattr(plans, "_GUESSES", 0)
+    game, weights = claims
+    for seed in range(8):
+        state = game.start(seed, shuffles=[["KS", "AS"]])
+        assert SearchBot(300, weights).choose(Turn(state)) == "king"
+        assert {each.visits for each in guided_hint(Turn(state), 0, weights)} == {0}

@@ -10,11 +10,11 @@ from rich.text import Text
 
 from ...api.compiled import compiled_game
 from ...api.game import Game
+from ...console import safe
 from ...debug.position import Entry, Position
 from ...debug.show import ShownValue
 from ...debug.trace_lines import TraceLine
 from ...errors import counted
-from ..terminal import safe
 from .printer import Printer, columns
 
 _INDENT = "  "

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.text import Text
 
 from ...api.view import Card
-from ..terminal import safe
+from ...console import safe
 
 # Black cards keep the terminal's own colour, which may be white on black.
 _STYLES = {"black": "bold", "orange": "bold yellow", "purple": "bold magenta"}

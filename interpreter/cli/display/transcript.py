@@ -8,7 +8,7 @@ from itertools import groupby
 from rich.text import Text
 
 from ...api.view import Event, Owner, View
-from ..terminal import safe
+from ...console import safe
 from .narration import narrate, sentences
 from .printer import Printer, columns, trimmed
 
