@@ -25,6 +25,6 @@ LOANS = """
 @pytest.mark.parametrize(("repaid", "move"), [(3, "pass"), (0, "borrow")])
 def test_a_kept_number_is_priced_at_what_it_costs_in_the_next_deal(repaid, move):
     game = game_of(LOANS.replace("REPAID", str(repaid)))
-    for bot in make_bots("trained@0.01,trained@0.01:50", 2):
+    for bot in make_bots("trained@0.02,trained@0.02:50", 2):
         assert {bot.choose(Turn(game.start(seed))) for seed in range(5)} == {move}
-    assert weights_for(game, 0.01)[0, -1, Setting.PRICES] == pytest.approx(-repaid, abs=0.5)
+    assert weights_for(game, 0.02)[0, -1, Setting.PRICES] == pytest.approx(-repaid, abs=0.5)
