@@ -1,6 +1,6 @@
 """Word the players' decisions: questions, tricks, the moves on offer and the rules on them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import reduce
 
@@ -74,9 +74,22 @@ def ask(node: play.Ask, at: Wording, block: WordBlock, who: Phrase | None = None
         rules = ()  # each is under its own move
     elif len(rules) == 1 and rules[0].form != "caption":
         rules = (Step(say("a rule limits the choice:"), rules, numbered=False, form="caption"),)
-    offers = (_offer(offer, inside, block) for offer in node.offers)
+    offers = _offers(node.offers, inside, block)
     text = say("{} does one of these{}{}:", question, secretly, aside)
     return Step(text, (*offers, *rules), form="question" if at.for_players else "action")
+
+
+def _offers(nodes: Sequence[play.Offer], at: Wording, block: WordBlock) -> Steps:
+    """Players are told once what follows, if that is the same for three moves or more."""
+    if at.for_players and len(nodes) > 2 and not any(each.chosen for each in nodes):
+        # Each body is worded only once, since a procedure's comment goes with its first use.
+        bodies = {each.body: block(each.body, replace(at, to_play=None)) for each in nodes}
+        first, *others = (bodies[each.body] for each in nodes)
+        if first and all(each == first for each in others):
+            moves = (_offer(each, at, lambda *_: ()) for each in nodes)
+            return *moves, *bullets(under(say("after any of these"), first))
+        return tuple(_offer(each, at, lambda body, _: bodies[body]) for each in nodes)
+    return tuple(_offer(each, at, block) for each in nodes)
 
 
 def _offer(node: play.Offer, at: Wording, block: WordBlock) -> Step:
@@ -183,13 +196,13 @@ def tricks(node: play.Tricks, before: Wording, block: WordBlock, sets_winner: bo
     if at.for_players and node.obligations:
         points.append(Step(say("apart from that, any card may be played.")))
     if node.offers:
-        offers = [_offer(offer, turn, block) for offer in node.offers]
+        offers = _offers(node.offers, turn, block)
         offers += () if at.for_players else _rules(node.offers, turn)
         in_a_row = ", one after another" * at.for_players
         opening = say(
             "before playing a card, the player in turn may also do any of these{}:", in_a_row
         )
-        points.append(Step(opening, tuple(offers)))
+        points.append(Step(opening, offers))
     steps = under(say("as each card is played"), block(node.after_card, hand.about(node.card)))
     points += _for_line(steps, node, at, model.After, "card")
     points += _for_line((Step(_winner(node, at, sets_winner)),), node, at, model.Ties)

@@ -12,9 +12,11 @@ from .phrase import (
     RELATIVE,
     Phrase,
     a,
+    determined,
     is_adjective,
     joined,
     say,
+    stated,
     styled,
 )
 from .shapes import is_local, is_single, literal
@@ -90,6 +92,8 @@ class Wording(Groups):
         state, link = _STATES[self.for_players, is_change][truth], "for"
         if self.for_players and not is_change and (said := _predicate(name, about, truth)):
             return said
+        if self.for_players and not about and (said := stated(name, truth, is_change)):
+            return said
         if self.for_players:
             name, link = say("“{}”", styled(str(name)).capitalised()), "to"
         if not about:
@@ -153,6 +157,10 @@ class Wording(Groups):
                 return say("they are {}leading", "not " * denied)
             case "is empty" if self.is_place(left):
                 return self._is(left, denied, "empty")
+            case "is empty" if state := self.state_of(left):
+                return say("{} is {}", "somebody" if denied else "nobody", state)
+            case "is empty" if theirs := self._their_own(left):
+                return say("they have {} {}", "some" if denied else "no", theirs)
             case "is empty":
                 words = self.counted(left)
                 opening = say("there are some " if denied else "there are no ")
@@ -168,8 +176,17 @@ class Wording(Groups):
                 verb = "hold" if self.is_place(left) and not holder.plural else "include"
                 plain_form, auxiliary = (verb, "do") if holder.plural else (f"{verb}s", "does")
                 verb = f"{auxiliary} not {verb}" if denied else plain_form
-                return say("{} {} {}", holder, verb, self.any_of(right).enclosed(RELATIVE))
+                held = self.any_of(right)
+                if denied and (several := held.without("partitive")):
+                    held = determined("any of", several)
+                return say("{} {} {}", holder, verb, held.enclosed(RELATIVE))
         return self._equality(left, right, denied)
+
+    def _their_own(self, node: Expr) -> Phrase | None:
+        """`playable cards`, for a node that is worded as "their playable cards"."""
+        words = self.noun(node)
+        is_simple = not words.looseness and all(run.role != "possessive" for run in words.runs)
+        return words.without("pronoun") if words.plural and is_simple else None
 
     def _by_deal(self, node: Expr) -> list[int] | None:
         """Its values in deals 1, 2 and so on, if they then come round again."""
@@ -202,7 +219,17 @@ class Wording(Groups):
             return say(
                 "{} hold{} {} card{}", place, "s" * (not place.plural), figure, "s" * (number != 1)
             )
-        if items.type is not Type.PLAYERS or not isinstance(plain(items), typed.Where):
+        if state := self.state_of(items):
+            return say("{} {} {}", figure, "player is" if number == 1 else "players are", state)
+        match items:
+            case typed.SetOperation(operator="in", left=typed.Literal() as card, right=zone) if (
+                card.type is Type.CARDS and self.is_place(zone)
+            ):
+                holder, copies = self.operand(zone, JOINED), "copy" if number == 1 else "copies"
+                verb = "hold" if holder.plural else "holds"
+                return say("{} {} {} {} of {}", holder, verb, figure, copies, self.noun(card))
+        is_picked = isinstance(plain(items), typed.Where)
+        if items.type not in (Type.PLAYERS, Type.SIDES) or not is_picked:
             return None
         words = self.member(items) if number == 1 else self.counted(items)
         opening = say("there {} {} ", "is" if number == 1 else "are", figure)
@@ -231,6 +258,8 @@ class Wording(Groups):
             return self._is(
                 member, denied, say("exactly {}", self.any_of(items).enclosed(RELATIVE))
             )
+        if state := self.state_of(items):
+            return self._is(member, denied, state)
         if self.is_place(items):
             return self._is(member, denied, say("in {}", self.operand(items)))
         if isinstance(plain(items), typed.Range) and member.type is Type.NUMBER:
@@ -272,6 +301,8 @@ class Wording(Groups):
                 if self.several_hands and is_local(owner, hand):
                     return self._is(left, denied, a(self.layout.hand_kinds[kind][1]))
         words = self.operand(right, RELATIVE)
+        if self.for_players and left.type is Type.NUMBER and not isinstance(right, typed.Literal):
+            words = say("equal to {}", words)
         return self._is(left, denied, say("exactly {}", words) if left.type in MEMBER_OF else words)
 
 

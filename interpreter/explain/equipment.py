@@ -164,6 +164,12 @@ def _pack(at: Wording, is_reordered: bool) -> tuple[Phrase, Block]:
     each = f", {copies[0]} of each" if evenly and copies[0] > 1 else ""
     text = say("The pack has {} cards{}.", len(layout.cards), each)
     listing = {ranks: suits for ranks, suits in rows.items() if ranks}
+    if at.for_players and "no cards" in listing:
+        del listing["no cards"]
+        held = {card.suit for card in layout.cards}
+        bare = [spaced(suit.name) for place, suit in enumerate(layout.suits) if place not in held]
+        names = joined((say("“{}”", each) for each in bare), "or")
+        text = say("{} None is printed with the suit {}.", text, names)
     if at.for_players and len(listing) == 1 and layout.suits and not is_reordered:
         ((ranks, suits),) = listing.items()
         order = say("In {}, the cards from high to low are {}.", joined(suits, "and"), ranks)
@@ -228,7 +234,8 @@ def bookkeeping(at: Wording) -> Iterator[Entry]:
         text = say("{}{} is {}.", whose, at.name(variable), _start(variable, at.layout))
         if at.for_players:
             text = _declared(variable, at)
-        yield item(("start", variable.name), text)
+        notes = at.notes(variable.span) if at.for_players else ()
+        yield item(("start", variable.name), text, notes)
 
 
 def _zone(variable: Variable, at: Wording) -> str:

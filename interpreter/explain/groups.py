@@ -30,10 +30,7 @@ class Groups(Nouns):
             case typed.Best():
                 return self._best(node)
             case typed.Among():
-                way = self.way if node.way == "next" else node.way
-                others, who = self.operand(node.others), self.operand(node.who)
-                template = "{} or, if they are not among {}, the next to the {} who is"
-                return say(template, who, others, way).loosened(CONDITIONAL)
+                return self._among(node)
             case typed.BuiltIn(name="place", arguments=(typed.Local() as number, cards)) if (
                 self.for_players and number.symbol in self.determiners
             ):
@@ -75,6 +72,14 @@ class Groups(Nouns):
             wild = self.any_of(node.wild).enclosed(RELATIVE).capitalised()
             text = say("{}. {} is wild, but a group needs one card that is not", text, wild)
         return text
+
+    def _among(self, node: typed.Among) -> Phrase:
+        way, who = self.way if node.way == "next" else node.way, self.operand(node.who)
+        if state := self.state_of(node.others):
+            template = "{} (or, if not {}, the next player to the {} who is)"
+            return say(template, who, state, way).loosened(OPEN)
+        template = "{} or, if they are not among {}, the next to the {} who is"
+        return say(template, who, self.operand(node.others), way).loosened(CONDITIONAL)
 
     def _so_many(self, size: Expr | None) -> Phrase:
         if size is None:

@@ -97,6 +97,9 @@ class Nouns(Scope, ABC):
 
     def any_of(self, node: Expr) -> Phrase:
         kind = self.kind(node.type)
+        if state := self.state_of(node):
+            is_one_word = " " not in str(state)
+            return a(say("{} player", state) if is_one_word else say("player {}", state))
         match node:
             case typed.Conditional():
                 return self._conditional(self.any_of(node.yes), node.test, self.any_of(node.no))
@@ -158,7 +161,10 @@ class Nouns(Scope, ABC):
 
     def key(self, node: Expr) -> Phrase:
         """An item of a ranking, or a key of a table."""
-        return self.ranks(node, "or") if are_ranks(node) else self.any_of(node).enclosed(RELATIVE)
+        if are_ranks(node):
+            return self.ranks(node, "or")
+        words = self.any_of(node).enclosed(RELATIVE)
+        return (isinstance(node, typed.Literal) and words.without("definite")) or words
 
     def is_place(self, node: Expr) -> bool:
         """Whether cards are said to be in it."""
@@ -211,10 +217,15 @@ class Nouns(Scope, ABC):
         if isinstance(node, typed.Call) and node.subject:
             context = [node.subject if is_local(each, node.about) else each for each in context]
             context += [node.subject] * (node.subject not in context)
+        given = [self.operand(each) for each in context]
         for symbol, each in zip(node.instance.parameters, node.arguments, strict=True):
             is_cards = stands_for_cards(symbol, node.instance)
-            context.append(typed.Convert(each.span, Type.CARDS, each) if is_cards else each)
-        return [self.operand(each) for each in context]
+            words = self.operand(typed.Convert(each.span, Type.CARDS, each) if is_cards else each)
+            # A bare number says little: "for step 2".
+            is_figure = isinstance(each, typed.Literal) and each.type is Type.NUMBER
+            has_a_noun = self.for_players and len(symbol.name) > 2 and symbol.name.isalpha()
+            given.append(say("{} {}", symbol.name, words) if is_figure and has_a_noun else words)
+        return given
 
     def _call(self, node: typed.Call) -> Phrase:
         if is_other_hand(node, self.layout):

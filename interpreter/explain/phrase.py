@@ -18,8 +18,16 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 _VOWEL_SOUND = re.compile(r"[aeio]|[AEFHILMNORSXfhlmnrsx]\d*\b|[AEIO]|(8|11|18)\b")
 _PLURAL = re.compile(r"[a-z]{2,}[^\Wsui_]s\b")
 _ADJECTIVE = re.compile(r"[a-z]{3,}(ed|ing|able)(_(up|out|down))?")
+_STATE = re.compile(r"(still|yet|not|already|in|out)( \w+)+")
+_STATEMENT = re.compile(r"(the(?: \w+){1,2}?) (is|are|has) (?!not?\b)(\w.*)")
+_OF_THINGS_DONE = re.compile(r"([a-z]{2,}[^\Wsui_]s) ([a-z]{2,}e[dn](?: (?:over|up|down|out))?)")
+_PARTICIPLE = re.compile(r"[a-z]{2,}e[dn]\b(?<!queen)(?<!seven)(?<!token)")
 _WANTS_AN_OBJECT = re.compile(r".* (of|in|for|to|from|on|at|by|against|with|that \w+)")
 _REGULAR_PLURAL = re.compile(r"[a-z]+[^se]s|[a-z]+[^vh]es")
+
+# By whether it is a change, and then by the truth.
+_ADVERBS = (" not", ""), (" no longer", " now")
+_TO_HAVE = ("does not have", "has"), ("no longer has", "now has")
 
 
 class Looseness(IntEnum):
@@ -165,6 +173,28 @@ def is_plural(name: str) -> bool:
 def is_adjective(name: str) -> bool:
     """Whether it needs a noun after it, as `passed` and `sitting_out` do."""
     return bool(_ADJECTIVE.fullmatch(name))
+
+
+def is_state(name: Phrase) -> bool:
+    """Whether a player can be said to be it: `willing`, `still in`, `yet to pass`."""
+    return is_adjective(str(name).replace(" ", "_")) or bool(_STATE.fullmatch(str(name)))
+
+
+def stated(name: Phrase, truth: bool, is_change: bool) -> Phrase | None:
+    """A name that makes a statement, in the form needed: `the defender has not given up`."""
+    if found := _OF_THINGS_DONE.fullmatch(str(name)):
+        subject, verb, rest = found[1], "are", found[2]
+    elif found := _STATEMENT.fullmatch(str(name)):
+        subject, verb, rest = found.groups()
+    else:
+        return None
+    if verb == "has" and not _PARTICIPLE.match(rest):
+        verb = _TO_HAVE[is_change][truth]
+    elif verb == "has" and is_change and not truth:
+        return None
+    else:
+        verb += _ADVERBS[is_change][truth]
+    return say("{} {} {}", subject, verb, styled(rest, "term"))
 
 
 def applied(name: Phrase, link: str, arguments: Phrase) -> Phrase:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import Literal, Self
 
 from ..analyse.scope import GROUP_WORD, OWNER_TYPES, OWNER_WORDS
-from ..analyse.typed import Combination, Expr, Instance, Local, Stored, Symbol, plain
+from ..analyse.typed import Call, Combination, Expr, Instance, Local, Stored, Symbol, Team, plain
 from ..analyse.typed_play import TypedRules
 from ..core.tree import Variable
 from ..errors import Span
@@ -14,7 +14,7 @@ from ..machine.layout import MEMBER_OF, Layout, Type
 from ..syntax import model
 from .comments import comment_beside, notes
 from .document import Block
-from .phrase import Phrase, Run, Style, determined, is_adjective, say, spaced, styled, the
+from .phrase import Phrase, Run, Style, determined, is_adjective, is_state, say, spaced, styled, the
 from .shapes import member_type
 
 _ROLES = {"taken": "captured cards", "tricks": "trick count", "trump": "trump suit"}
@@ -118,9 +118,7 @@ class Scope:
             return styled(f"{_PRONOUNS[symbol.name]} {kind}", "term")
         if symbol not in self.determiners:
             name = styled(spaced(symbol.name), "term")
-            return (
-                say("{} players", name, plural=True) if _needs_players(symbol.type, name) else name
-            )
+            return self._players_called(name) if _needs_players(symbol.type, name) else name
         if symbol.name == GROUP_WORD:
             return styled("chosen cards" if symbol.kind == "chosen" else "group")
         return styled("trick" if symbol.name == "trick" else self.kind(symbol.type))
@@ -131,6 +129,28 @@ class Scope:
         if symbol.type is Type.FLAG or is_bare:
             return noun
         return determined(self.determiners.get(symbol, "the"), noun, "definite").referring(symbol)
+
+    def state_of(self, node: Expr) -> Phrase | None:
+        """`willing` for "the *willing* players", if a player can be told that they are that."""
+        named: Variable | Instance | Symbol
+        match node:
+            case Team(variable=named) | Stored(variable=named, owner=None) | Local(symbol=named):
+                pass
+            case Call(instance=named, arguments=(), context=(), subject=None):
+                pass
+            case _:
+                return None
+        name = styled(spaced(named.name), "term")
+        if not (self.for_players and node.type is Type.PLAYERS and is_state(name)):
+            return None
+        if not isinstance(named, Symbol):
+            self.mentioned[named] = None
+        return name
+
+    def _players_called(self, name: Phrase) -> Phrase:
+        """`*willing* players`, `players *still in*`."""
+        comes_after = self.for_players and is_state(name) and " " in str(name)
+        return say("players {}" if comes_after else "{} players", name, plural=True)
 
     def belonging(self, noun: Phrase | str, owner: Phrase) -> Phrase:
         noun, symbol = styled(noun) if isinstance(noun, str) else noun, owner.runs[-1].symbol
@@ -168,9 +188,9 @@ class Scope:
             is_free = label and label.lower().replace(" ", "_") not in _names_in_use(self.rules)
             if is_free and (type is Type.FLAG or named.kind == "zone"):
                 return styled(label[0].lower() + label[1:], style)
-        if type and (
-            _needs_players(type, styled(text)) or (needs_noun and is_adjective(named.name))
-        ):
+        if type and _needs_players(type, styled(text)):
+            return self._players_called(styled(text, style))
+        if type and needs_noun and is_adjective(named.name):
             noun = "amount" if type is Type.NUMBER else type.name.lower()
             return say("{} {}", styled(text, style), noun, plural=styled(noun).plural)
         return styled(text, style)

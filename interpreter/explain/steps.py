@@ -13,7 +13,7 @@ from .clauses import Wording
 from .document import Step, Steps, asking, bullets, noted, under
 from .lets import LAST_ROUND
 from .phrase import CONDITIONAL, JOINED, OPEN, RELATIVE, TIGHT, Phrase, joined, say, spaced, styled
-from .shapes import is_local, literal
+from .shapes import is_local, is_single, literal
 from .simplify import Alias, FilledIn, Retold, Simplifier
 
 _ORDER_MATTERS = play.Ask | play.Deal | play.Do | play.Leave | play.Result | play.Tricks
@@ -24,6 +24,7 @@ _ROUNDS = {
 }
 _WHOLE_TURN = {**_ROUNDS, "loop": "the turn ends at once", LAST_ROUND: "the turn ends after this"}
 _TURNS = {"loop": "stop taking turns", "turn": "skip the rest of this turn"}
+_PLACES = ("pile", "table", "board", "hand", "crib", "middle", "centre")
 _FACES = ("face up", "face down")
 
 
@@ -90,7 +91,7 @@ class StepWording:
         inside, start = replace(at.about(node.player), loop=_TURNS), node.start
         skipping = say("")
         if isinstance(among := plain(start), typed.Among):
-            others = at.any_of(among.others).enclosed(RELATIVE)
+            others = at.state_of(among.others) or at.any_of(among.others).enclosed(RELATIVE)
             skipping = say(" and skipping whoever is not {} by then", others)
             start = among.who if among.way in ("next", at.way) else start
         until, first = _until(node.until, inside, "turn"), at.operand(start, RELATIVE)
@@ -184,6 +185,10 @@ def retelling(node: Retold, at: Wording) -> Step:
     return Step(opening, bullets(inner), form="governed")
 
 
+def _is_one_player(node: Expr) -> bool:
+    return is_single(node) and plain(node).type in (Type.PLAYER, Type.HAND)
+
+
 def _is_ordered(cards: Expr) -> bool:
     return isinstance(zone := plain(cards), typed.Stored) and zone.variable.ordered
 
@@ -236,6 +241,9 @@ def _action(node: typed.Statement, at: Wording) -> Phrase:
             return say("show {} to everyone", at.operand(node.cards, RELATIVE))
         case play.Set():
             return _set(node, at)
+        case play.Add() if _is_one_player(node.value) and (state := at.state_of(node.target)):
+            who, now = at.operand(node.value, RELATIVE), "no longer" if node.subtracts else "now"
+            return say("{} is {} {}", who, now, state)
         case play.Add():
             taking = (
                 "subtract {} from {}" if node.target.type is Type.NUMBER else "remove {} from {}"
@@ -269,8 +277,11 @@ def _let(node: play.Let, value: Phrase, at: Wording) -> Phrase:
         if literal(node.value) is not None:
             return say("to begin with, {}", applies)
         return say("{} if, at this point, {}", applies, at.clause(node.value))
-    if isinstance(node.value, typed.Everything) and node.value.type is Type.PLAYERS:
-        return say("to begin with, everybody is one of {}", name)
+    is_everybody = isinstance(node.value, typed.Everything)
+    if node.symbol.type is Type.PLAYERS and (is_everybody or literal(node.value) == 0):
+        state = at.state_of(typed.Local(node.span, Type.PLAYERS, node.symbol))
+        who = "everybody" if is_everybody else "nobody"
+        return say("to begin with, {} is {}", who, state or say("one of {}", name))
     if isinstance(node.value, typed.Literal):
         return say("{} start{} as {}", name, "s" * (not name.plural), value)
     if node.symbol.type is not Type.NUMBER and not value.looseness:
@@ -285,7 +296,7 @@ def _pile(node: Expr, at: Wording) -> Phrase:
         return say("the first empty place of {}", words)
     if isinstance(zone, typed.Stored) and zone.variable.role == "other" and not words.plural:
         name = at.name(zone.variable)
-        if words.runs[-1] == name.runs[-1] and not zone.variable.label.endswith("pile"):
+        if words.runs[-1] == name.runs[-1] and not str(name).endswith(_PLACES):
             return say("{} pile", words)
     return words
 

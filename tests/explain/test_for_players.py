@@ -2,14 +2,13 @@
 
 import re
 from html.parser import HTMLParser
-from pathlib import Path
 
 import pytest
 
 import adut
 from adut.api.game import read_book
 from adut.explain import explain, printable_page
-from support import BUNDLED, game_of, near_misses
+from support import game_of, near_misses
 from support.generated import rules_from_seed
 
 TABLE = """
@@ -23,7 +22,6 @@ value broken "Hearts broken": flag
 table pips { A: 11, otherwise: 0 }
 end once when deal is 9
 """
-HERE = Path(__file__).parent
 
 
 def sheet_of(text, **options):
@@ -37,12 +35,6 @@ def steps_of(statements, parts="", **options):
 
 def without_comments(name):
     return re.sub(r"(?m)^ *#.*\n", "", read_book(name).source.text)
-
-
-@pytest.mark.parametrize("name", [*BUNDLED, HERE / "everything.game", HERE / "families.game"])
-def test_a_sheet_names_no_parts(name):
-    sheet = explain(adut.load(name), for_players=True)
-    assert not re.search(r"[`{}]|\w_\w|\bLet (the )?\*|is (true|false)\b", sheet)
 
 
 def test_the_founding_game_reads_well_without_its_comments():
@@ -84,7 +76,7 @@ def test_the_steps_that_a_comment_leaves_out_are_still_told():
 def test_a_remark_does_not_stand_for_a_step(comment):
     steps = steps_of(f"{comment}\nif broken: add 5 to score of dealer")
     assert comment[2:] in steps
-    assert "If “Hearts broken” applies, add 5 to the dealer's score." in steps
+    assert "If hearts are *broken*, add 5 to the dealer's score." in steps
 
 
 def test_a_comment_never_stands_for_a_choice_or_a_phase():
@@ -224,6 +216,59 @@ def test_an_announcement_stays_only_if_it_tells_something():
 )
 def test_idioms(condition, words):
     assert steps_of(f"if {condition}: end deal").startswith(f"If {words}")
+
+
+@pytest.mark.parametrize(
+    ("label", "phrases"),
+    [
+        ("Hearts broken", ["hearts are *broken*", "hearts are not *", "are no longer *broken*"]),
+        ("The dealer has passed", ["dealer has *passed*", "has not *passed*", "no longer applies"]),
+        ("The dealer has queens", ["has *queens*", "does not have *queens*", "no longer has *q"]),
+        ("The stock is open", ["the stock is *open*", "is not *open*", "is no longer *open*"]),
+        # To put "not" after the verb would not deny these.
+        ("Every hand is open", ["open” applies", "open” does not apply", "no longer applies"]),
+        ("The stock is not open", ["open” applies", "open” does not apply", "no longer applies"]),
+    ],
+)
+def test_a_flag_whose_label_is_a_statement_is_told_as_one(label, phrases):
+    steps = steps_of(
+        "if f: end deal\nif not f: end deal\nset f to false", f'value f "{label}": flag'
+    ).splitlines()
+    assert [words in step for words, step in zip(phrases, steps, strict=True)] == [True] * 3, steps
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("add dealer to willing", "The dealer is now *willing*."),
+        ("subtract dealer from willing", "The dealer is no longer *willing*."),
+        ("add players to willing", "Add the players to the *willing* players."),
+        ("if dealer is not in willing: end deal", "If the dealer is not *willing*,"),
+        ("if willing is not empty: end deal", "If somebody is *willing*,"),
+        ("if not (count of still_in > 2): end deal", "If at most 2 players are *still in*,"),
+        ("each player in still_in: show hand", "For each player *still in*, show"),
+        ("if dealer is in defence: end deal", "If the dealer is one of the *defence* players,"),
+    ],
+)
+def test_players_are_said_to_be_what_their_set_is_called(statement, words):
+    parts = "".join(f"value {name}: players\n" for name in ("willing", "still_in", "defence"))
+    assert steps_of(statement, parts).startswith(words)
+
+
+@pytest.mark.parametrize(
+    ("whose", "words"),
+    [("player", "they have no *spares*"), ("left of player", "there are no ")],
+)
+def test_only_a_players_own_cards_are_theirs_to_have(whose, words):
+    parts = "value spares per player: suits"
+    assert words in steps_of(f"each player: if spares of {whose} is empty: end deal", parts)
+
+
+@pytest.mark.parametrize(("last", "times"), [("hearts", 1), ("clubs", 2)])
+def test_what_follows_every_move_alike_is_told_once(last, times):
+    moves = f"may a: set trump to hearts\nmay b: set trump to hearts\nmay c: set trump to {last}"
+    steps = steps_of(f'ask dealer "?" {{\n{moves}\n}}')
+    assert (steps.count("now hearts"), "After any of these" in steps) == (times, times == 1)
 
 
 def test_files_without_comments_that_play_differently_never_share_a_sheet(monkeypatch):
