@@ -110,7 +110,8 @@ def test_only_the_space_changes_and_it_comes_out_the_same_however_it_was_typed(n
     text = SAMPLES[name]
     untidy = untidied(text, random.Random(name))
     result = fmt(untidy)
-    assert untidy != result == fmt(text) == fmt(result)
+    assert untidy != result == fmt(text)
+    assert result == text or fmt(result) == result
     assert meaning(parse(make_source("a", result))) == meaning(parse(make_source("b", text)))
     by_line = [[PIECE.findall(line) for line in x.rstrip().split("\n")] for x in (text, result)]
     assert by_line[0] == by_line[1]
@@ -143,7 +144,8 @@ def test_spacing_that_would_change_the_reading_is_refused():
         fmt("phase p: deal 1 if true else x and 1 .. 2 cards from stock to hand")
 
 
-def test_a_file_is_not_made_too_large_to_load():
+def test_a_file_is_not_made_too_large_to_load(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 1000)
     text = "phase p {\n" + "#\n" * (limits.FILE_BYTES // 2 - 10) + "}\n"
-    with pytest.raises(RuleError, match="larger than"):
+    with pytest.raises(RuleError, match="settled, this file is larger than"):
         fmt(text)

@@ -1,5 +1,6 @@
 """Melds, piles, layouts, teams and special cards on the sheet."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -54,6 +55,12 @@ def sheet():
 )
 def test_constructs(sheet, words):
     assert words in sheet
+
+
+def test_players_are_told_of_no_parts():
+    assert not re.search(
+        r"[`{}]|\w_\w|is (true|false)\b", explain(game_of(RULES), for_players=True)
+    )
 
 
 def test_bookkeeping_is_not_listed_but_its_start_is_told(sheet):

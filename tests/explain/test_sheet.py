@@ -9,6 +9,7 @@ from adut.explain import explain
 from support import BUNDLED, game_of
 
 EVERYTHING = Path(__file__).with_name("everything.game")
+OF_A_PROGRAM = r"[`{}]|\w_\w|\bLet (the )?\*|is (true|false)\b"
 TABLE = """
 use french, tricks
 players 4
@@ -41,8 +42,13 @@ def tokens(sheet):
 
 
 @pytest.mark.parametrize("name", [*BUNDLED, EVERYTHING], ids=lambda name: Path(name).stem)
-def test_a_sheet_is_prose_and_explains_its_own_terms(name):
-    sheet = explain(adut.load(name))
+def test_both_sheets_are_prose(name):
+    game = adut.load(name)
+    check_explains_its_own_terms(explain(game))
+    assert not re.search(OF_A_PROGRAM, explain(game, for_players=True))
+
+
+def check_explains_its_own_terms(sheet):
     words = " ".join(token.content for token in tokens(sheet) if token.type == "text")
     assert not re.search(r"[{}*]|\w_\w|>=|\.\.\d", words.partition("Options")[0])
     assert "code_block" not in {token.type for token in tokens(sheet)}

@@ -77,6 +77,10 @@ async def marked(editor, name="a.game", **how):
     return [(each.code, editor.within(each.range, text)) for each in found]
 
 
+def has_unknown_name(found):
+    return any(each.code == "unknown-name" for each in found)
+
+
 # ---- Diagnostics
 
 
@@ -110,7 +114,7 @@ async def test_a_mistake_goes_when_it_is_mended_or_the_file_is_closed(editor):
     assert await editor.type(game(), "untitled:1").diagnostics("untitled:1") == []
     assert await editor.type(game("show kity"), "untitled:1").diagnostics("untitled:1")
     editor.close("untitled:1")
-    await editor.diagnostics("untitled:1", until=lambda found: not found)
+    assert await editor.diagnostics("untitled:1") == []
 
 
 async def test_the_slower_reading_checks_follow_and_no_game_is_played(editor):
@@ -127,14 +131,14 @@ async def test_a_variant_follows_its_base_whether_saved_or_not(editor):
     assert await marked(editor) == []
 
     editor.type(game("phase auction", "phase bidding"), base.name)
-    assert await marked(editor, until=bool) == [("unknown-name", "bidding")]
+    assert await marked(editor, until=has_unknown_name) == [("unknown-name", "bidding")]
     editor.close(editor.uri(base.name))
     await editor.diagnostics(until=lambda found: not found)
 
     base.write_text(game("show kity"), encoding="utf-8")
     event = types.FileEvent(base.as_uri(), types.FileChangeType.Changed)
     editor.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams([event]))
-    assert await marked(editor, until=bool) == [("unknown-name", '"my base ♠.game"')]
+    assert await marked(editor, until=has_unknown_name) == [("unknown-name", '"my base ♠.game"')]
     (problem,) = await editor.diagnostics()
     assert problem.message.startswith("In my base ♠.game, line 26: Nothing is called `kity`.")
     cause = problem.related_information[0].location

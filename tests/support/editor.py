@@ -3,13 +3,31 @@
 import asyncio
 import re
 import sys
+from collections import defaultdict
 
 from lsprotocol import types
-from pytest_lsp import ClientServerConfig, client_capabilities
+from pygls.protocol import default_converter
+from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
+from pytest_lsp.client import DEFAULT_CLIENT_FEATURES, register_lsp_features
 
-SERVER = ClientServerConfig([sys.executable, "-m", "adut", "lsp"])
 _PATIENCE = 120  # seconds
 _ENCODINGS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2)}
+
+
+def _client():
+    """It keeps every list of diagnostics, since the next may come before a test has seen one."""
+    client = LanguageClient(converter_factory=default_converter)
+    client.published = defaultdict(asyncio.Queue)
+
+    def keep(params):
+        client.published[params.uri].put_nowait(params)
+
+    features = DEFAULT_CLIENT_FEATURES | {types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: keep}
+    register_lsp_features(client, features)
+    return client
+
+
+SERVER = ClientServerConfig([sys.executable, "-m", "adut", "lsp"], client_factory=_client)
 
 
 class Editor:
@@ -17,6 +35,7 @@ class Editor:
         self.client, self.folder, self.agreed = client, folder, encoding
         self.encoding, self.unit = _ENCODINGS[encoding]
         self.texts, self.version = {}, 0
+        self._versions, self._shown = {}, {}
 
     async def start(self, name):
         """With the capabilities that pytest-lsp has on record for a real editor."""
@@ -33,7 +52,7 @@ class Editor:
         uri, self.version = self.uri(name), self.version + 1
         before, _, after = text.partition("‸")
         self.document, self.cursor = types.TextDocumentIdentifier(uri), self._end_of(before)
-        self.client.diagnostics.pop(uri, None)
+        self._versions[uri] = self.version
         if uri in self.texts:
             changed = types.VersionedTextDocumentIdentifier(self.version, uri)
             whole = types.TextDocumentContentChangeWholeDocument(before + after)
@@ -49,13 +68,16 @@ class Editor:
         document = types.TextDocumentIdentifier(uri)
         self.client.text_document_did_close(types.DidCloseTextDocumentParams(document))
         del self.texts[uri]
+        self._versions[uri] = None
 
     async def diagnostics(self, name="a.game", until=lambda found: True):
+        """Those for the file's present text, going on to later lists until one is as wanted."""
         uri = self.uri(name)
+        shown, version = self._shown.get(uri), self._versions[uri]
         async with asyncio.timeout(_PATIENCE):
-            while uri not in self.client.diagnostics or not until(self.client.diagnostics[uri]):
-                await asyncio.sleep(0.002)
-        return list(self.client.diagnostics[uri])
+            while not (shown and shown.version == version and until(shown.diagnostics)):
+                shown = self._shown[uri] = await self.client.published[uri].get()
+        return list(shown.diagnostics)
 
     async def hover(self):
         params = types.HoverParams(self.document, self.cursor)

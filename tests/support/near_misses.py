@@ -7,12 +7,17 @@ from functools import lru_cache
 from itertools import pairwise
 
 import adut
+from adut.analyse.game import analyse
+from adut.analyse.problems import PastLimit
 from adut.errors import RuleError
+from adut.expand.constants import evaluate
 from adut.explain import explain
 from adut.link.files import make_source
+from adut.link.options import settle
 from adut.syntax import model
 from adut.syntax.parser import parse
 
+from . import book_of
 from .machines import loaded
 
 _ALTERNATIVES = {
@@ -98,11 +103,21 @@ def play_differently(one, other, matches):
     return any(first and second and first != second for first, second in pairs)
 
 
+def _is_well_typed(text):
+    """Most near misses are not, and loading would go on to expand them."""
+    try:
+        book = book_of(text)
+        return not analyse(book, settle(book, {}), evaluate).problems
+    except (RuleError, PastLimit):
+        return False
+
+
 def _loading(text, kind, chooser):
     """The near misses of a kind that load, in a random order, each with its marked line."""
     edits = near_misses(text, kind)
     for start, end, new in chooser.sample(edits, len(edits)):
-        if game := loaded(text[:start] + new + text[end:]):
+        changed = text[:start] + new + text[end:]
+        if _is_well_typed(changed) and (game := loaded(changed)):
             before, after = text[:start].rpartition("\n")[2], text[end:].partition("\n")[0]
             yield kind, game, f"{before}«{text[start:end]} → {new}»{after}".strip()
 

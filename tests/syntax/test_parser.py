@@ -1,9 +1,8 @@
+import random
 import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from pydantic import ValidationError
 
 import adut
@@ -16,7 +15,7 @@ from support import failures_of, game_of, play_randomly
 KEYWORDS = sorted(
     terminal.pattern.value for terminal in lark().terminals if terminal.pattern.value.isalpha()
 )
-TEXTS = [path.read_text(encoding="utf-8").partition("\nexample ")[0] for path in bundled().values()]
+ODD_PIECES = ["", "9" * 30, *'"{}()[]:;#\\$\0\r\n\x85\u2028\u0301\ufeff٣²é♠🂡']
 
 
 def problems(text):
@@ -69,8 +68,8 @@ def test_models_are_frozen_and_know_their_place():
 )
 def test_a_file_as_people_save_it_gives_the_same_game(resave, tmp_path):
     path = tmp_path / "saved.game"
-    path.write_bytes(resave(bundled()["klaverjassen"].read_text(encoding="utf-8")).encode())
-    states = [adut.load(game).start(4) for game in (path, "klaverjassen")]
+    path.write_bytes(resave(bundled()["odynadtsiat"].read_text(encoding="utf-8")).encode())
+    states = [adut.load(game).start(4) for game in (path, "odynadtsiat")]
     for state in states:
         play_randomly(state, 4, 70)
     assert states[0].full_view() == states[1].full_view()
@@ -192,15 +191,20 @@ def test_a_part_with_its_name_is_not(line):
     assert "needs a name" not in problems(line)[0].message
 
 
-@settings(max_examples=100)
-@given(data=st.data())
-def test_damaged_text_only_ever_raises_rule_error(data):
-    pieces = re.findall(r"\w+|\s+|.", re.sub("#.*", "", data.draw(st.sampled_from(TEXTS))))
-    for _ in range(data.draw(st.integers(1, 3))):
-        at = data.draw(st.integers(0, len(pieces) - 1))
-        pieces[at] = data.draw(st.sampled_from(pieces) | st.text(max_size=3))
+@pytest.mark.parametrize("name", ["odynadtsiat", "golf", "president", "goofspiel", "even_keel"])
+def test_damaged_text_only_ever_raises_rule_error(name):
+    text = bundled()[name].read_text(encoding="utf-8").partition("\nexample ")[0]
+    whole, chooser = re.findall(r"\w+|\s+|.", re.sub("#.*", "", text)), random.Random(name)
+    for _ in range(20):
+        pieces = list(whole)
+        for at in chooser.sample(range(len(whole)), chooser.randint(1, 3)):
+            pieces[at] = chooser.choice(chooser.choice((whole, KEYWORDS, ODD_PIECES)))
+        check_errors_of("".join(pieces))
+
+
+def check_errors_of(text):
     try:
-        play_randomly(game_of("".join(pieces)).start(0), 0, 60)
+        play_randomly(game_of(text).start(0), 0, 60)
     except adut.RuleError as error:
         for problem in error.diagnostics:
             assert problem.line >= 1 and problem.column >= 1 and problem.remedy

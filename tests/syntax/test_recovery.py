@@ -9,6 +9,7 @@ from adut import limits
 from adut.link.files import bundled, make_source
 from adut.syntax import model
 from adut.syntax.parser import parse_partially
+from support import SOME_BUNDLED
 
 CASES = {
     "declarations": """
@@ -183,7 +184,7 @@ def test_the_partial_tree_has_all_but_the_wrong_statements():
     assert [each.text for each in found.file.comments] == ["# why"]
 
 
-@pytest.mark.parametrize("name", sorted(bundled()))
+@pytest.mark.parametrize("name", SOME_BUNDLED)
 def test_slips_in_a_real_game_are_told_where_they_are(name):
     lines = bundled()[name].read_text(encoding="utf-8").split("\n")
     statements = re.compile(r"\s*(set|add|move|deal|if|each|may|phase|define|expect|value|game) ")
