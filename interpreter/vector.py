@@ -16,7 +16,6 @@ from .errors import IllegalMove, SetupError
 from .machine import rng
 from .native.frame import Field, signed
 from .observation.layout import Vector
-from .observation.log import entry_size
 from .observation.routines import FIRST_LOG_CAPACITY
 from .observation.tables import Argument, Trouble, tables_code
 
@@ -56,14 +55,14 @@ class VectorEnv:
 
     def reset(self, seed: int | None = None) -> None:
         """Start a new match at every table: the first of a seed, or else the next."""
-        words, tables = self._code.routines.words, self._tables
+        words, tables = self._code.routines.schema, self._tables
         self._check_size(FIRST_LOG_CAPACITY, _FIRST_HISTORY_CAPACITY)
         if seed is not None:
             self.seed = match_seed(seed)
             self._matches = np.full(tables, -1, np.int64)
         self._matches += 1
         self._games = np.empty((tables, words.size), np.int64)
-        self._logs = np.zeros((tables, FIRST_LOG_CAPACITY, entry_size(words)), np.int64)
+        self._logs = np.zeros((tables, FIRST_LOG_CAPACITY, words.entry_size), np.int64)
         self._histories = np.zeros((tables, _FIRST_HISTORY_CAPACITY), np.int32)
         self._starting = np.ones(tables, np.int64)
         self._legal = np.zeros((tables, len(words.program.moves)), np.bool_)
@@ -101,12 +100,12 @@ class VectorEnv:
 
     def blocks(self, observations: Vector) -> dict[str, Vector]:
         """One observation, or one in each row, as named arrays."""
-        return self._code.routines.words.vector.split(observations)
+        return self._code.routines.schema.vector.split(observations)
 
     def _run(self) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         tables, routines, arguments = self._tables, self._code.routines, self._arguments
         self.observations = _NO_ROWS  # if nobody kept the last, their memory is used again, warm
-        observations = np.empty((tables, routines.words.vector.size), np.float32)
+        observations = np.empty((tables, routines.schema.vector.size), np.float32)
         players, rewards = np.empty(tables, np.int64), np.zeros((tables, self.game.players))
         over, truncated = np.zeros(tables, np.bool_), np.zeros(tables, np.bool_)
         self._point_at(
@@ -147,8 +146,8 @@ class VectorEnv:
         self._point_at_own_arrays()
 
     def _check_size(self, entries: int, moves: int) -> None:
-        words = self._code.routines.words
-        each = 8 * (words.size + entries * entry_size(words)) + 4 * (moves + 2 * words.vector.size)
+        words = self._code.routines.schema
+        each = 8 * (words.size + entries * words.entry_size) + 4 * (moves + 2 * words.vector.size)
         if self._tables * each > limits.VECTOR_BYTES:
             raise SetupError(
                 f"{self._tables:,} tables of {self.game.title} need more than the limit of "

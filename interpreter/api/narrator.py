@@ -9,10 +9,15 @@ from typing import Self
 from ..machine.events import Chose, Happening, Moved, Shown
 from ..machine.faces import faces_of
 from ..machine.instructions import NONE, members
-from ..machine.program import How, Program
+from ..machine.program import Holder, How, Program
 from ..machine.sight import REFEREE, Changed, Seen, Stream, Told, Unsealed, can_see
 from .view import Event, Play, Trick
 from .wording import DEALING, wording
+
+
+def tells_of_value(holder: Holder, is_changed: bool) -> bool:
+    """Whether setting a value that the viewer sees is an event of the view."""
+    return holder.role == "trump" or (is_changed and holder.role not in ("tricks", "bookkeeping"))
 
 
 @dataclass
@@ -112,11 +117,7 @@ class Narrator:
             case Changed(at, new):
                 holder, old = self.program.values[at], self.table.values[at]
                 self.table.values[at] = new
-                if (
-                    tell
-                    and holder.role not in ("tricks", "bookkeeping")
-                    and (old != new or holder.role == "trump")
-                ):
+                if tell and tells_of_value(holder, old != new):
                     self._tell(self.words.changed(self.deal, holder, old, new))
             case Told() if tell:
                 self._note(event)

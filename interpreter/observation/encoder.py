@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from llvmlite import ir
-
 from ..machine.instructions import NONE
 from ..machine.layout import MEMBER_OF, Type, blank
 from ..machine.sight import REFEREE, can_see
@@ -11,90 +9,61 @@ from ..native import censor
 from ..native.code import Function, Module
 from ..native.frame import Field, Stop
 from ..native.sight import hand_asked
-from ..native.values import POINTER, SHORT, WORD, Memory, Operand, Value, convert
+from ..native.values import POINTER, WORD, Memory, Operand, Value
 from .layout import HolderBlock
-from .words import Fact, LogField, Narrated, Words
-
-_SINGLE = ir.FloatType()
-_LANES = 8
+from .output import Output
+from .schema import Fact, LogField, Narrated, Schema
 
 
-def define_encode(module: Module, words: Words) -> Function:
-    """`encode(game, viewer, vector)`. Before the first deal the vector is all zero."""
+def define_encode(module: Module, schema: Schema) -> Function:
+    """`encode(game, viewer, vector)` writes every number. Before the first deal all are zero."""
     f = module.function("encode", POINTER, WORD, POINTER)
-    _Encoder(f, words).write()
+    _Encoder(f, schema).write()
     f.give()
     return f
 
 
-class _Singles:
-    """An array of single-precision reals."""
-
-    def __init__(self, f: Function, memory: Memory) -> None:
-        self._f, self._builder, self._memory = f, f.builder, memory.of(_SINGLE)
-
-    def __setitem__(self, at: Operand, number: Operand) -> None:
-        self._builder.store(self._single(number), self._memory.at(at).pointer, align=4)
-
-    def add_one(self, at: Operand) -> None:
-        builder, pointer = self._builder, self._memory.at(at).pointer
-        before = builder.load(pointer, typ=_SINGLE, align=4)
-        builder.store(builder.fadd(before, _SINGLE(1)), pointer, align=4)
-
-    def fill(self, start: int, shorts: Memory, size: int, divisor: Value | None = None) -> None:
-        """From so many short numbers, several at a time."""
-        builder, whole = self._builder, size // _LANES
-
-        def convert_lanes(at: Operand, lanes: int) -> None:
-            kind = ir.VectorType(_SINGLE, lanes)
-            raw = builder.load(shorts.at(at).pointer, typ=ir.VectorType(SHORT, lanes), align=2)
-            reals = builder.uitofp(raw, kind)
-            if divisor is not None:
-                lane, first = ir.IntType(32), self._single(divisor)
-                one = builder.insert_element(ir.Constant(kind, None), first, lane(0))
-                spread = ir.Constant(ir.VectorType(lane, lanes), [0] * lanes)
-                reals = builder.fdiv(reals, builder.shuffle_vector(one, one, spread))
-            builder.store(reals, self._memory.at(start + at).pointer, align=4)
-
-        with self._f.count(whole) as at:
-            convert_lanes(at * _LANES, _LANES)
-        if size % _LANES:
-            convert_lanes(whole * _LANES, size % _LANES)
-
-    def _single(self, number: Operand) -> ir.Value:
-        return self._builder.sitofp(convert(self._builder, number, WORD), _SINGLE)
-
-
 class _Encoder:
-    def __init__(self, f: Function, words: Words) -> None:
-        self._f, self._words, self._program, self._vector = f, words, words.program, words.vector
-        self._game, self._viewer, self._memory = f.arguments
-        self._out = _Singles(f, self._memory)
-        self._facts = words.narrator(self._game, self._viewer)
-        self._known = Narrated(words, self._facts)
+    def __init__(self, f: Function, schema: Schema) -> None:
+        self._f, self._schema, self._program, self._vector = (
+            f,
+            schema,
+            schema.program,
+            schema.vector,
+        )
+        self._game, self._viewer, memory = f.arguments
+        self._out = Output(f, memory, schema.vector.size)
+        self._facts = schema.narrator(self._game, self._viewer)
+        self._known = Narrated(f, schema, self._facts)
 
     def write(self) -> None:
         f, facts, out, known = self._f, self._facts, self._out, self._known
         layout, starts, moves = self._program.layout, self._vector.starts, len(self._program.moves)
-        f.clear(self._memory, 4 * self._vector.size)
         with f.when(facts[Fact.DEAL] == 0, rarely=True):
+            out.clear(0, self._vector.size)
             f.give()
+        out.clear(0, starts.get("plays", starts["moves"]))
         with f.when(self._viewer < layout.players):
             out[starts["seat"] + self._viewer] = 1
         out[starts["dealer"] + self._column(Type.PLAYER, facts[Fact.DEALER])] = 1
         out[starts["deal"]] = facts[Fact.DEAL]
         with f.when(self._game[Field.STATUS] == Stop.DECISION):
-            self._write_decision()
+            self._write_turn()
         with f.when(facts[Fact.PHASE] != NONE):
             out[starts["phase"] + facts[Fact.PHASE]] = 1
         if "plays" in starts:
-            with f.when(facts[Fact.TRICK_IS_OPEN]), f.count(layout.hands) as hand:
+            with f.count(layout.hands) as hand:
                 row = self._column(Type.HAND, hand) * self._vector.width(Type.CARD)
-                self._write_cards(starts["plays"] + row, known.plays[hand])
-        with f.when(facts[Fact.CHOICES]):
-            out.fill(starts["moves"], known.made, layout.hands * moves)
-            out.fill(starts["order"], known.last, moves, facts[Fact.CHOICES])
+                played = facts[Fact.TRICK_IS_OPEN].select(known.plays[hand], 0)
+                self._write_cards(starts["plays"] + row, played)
+        choices = facts[Fact.CHOICES]
+        out.fill(starts["moves"], known.made, layout.hands * moves)
+        out.fill(starts["order"], known.last, moves, choices.select(choices, 1))
+        if "picked" in starts:
+            self._write_picks()
         self._write_zones()
+        values = starts[f"value/{self._vector.values[0].block}"]
+        out.clear(values, self._vector.size - values)
         for type in dict.fromkeys(value.holder.type for value in self._vector.values):
             self._write_values(type)
 
@@ -108,22 +77,26 @@ class _Encoder:
         return self._by_viewer(lambda _, seat: self._vector.columns(type, seat))[member]
 
     def _write_cards(self, start: Operand, cards: Value) -> None:
-        with self._f.members(cards) as card:
-            if self._program.layout.has_equal_cards:
+        width = self._vector.width(Type.CARD)
+        if self._program.layout.has_equal_cards:
+            self._out.clear(start, width)
+            with self._f.members(cards) as card:
                 self._out.add_one(start + self._column(Type.CARD, card))
-            else:
-                self._out[start + card] = 1
+        else:
+            self._out.spread(start, cards, width)
 
-    def _write_decision(self) -> None:
-        f, game, program, frame = self._f, self._game, self._program, self._words.frame
-        player, hand = game[Field.PLAYER], hand_asked(f, frame, game)
+    def _write_turn(self) -> None:
+        player, hand = self._game[Field.PLAYER], hand_asked(self._f, self._schema.frame, self._game)
         turn = self._column(Type.HAND, (hand == NONE).select(player, hand))
         self._out[self._vector.starts["turn"] + turn] = 1
-        if "picked" in self._vector.starts:
-            referee = censor.viewers(program).index(REFEREE)
-            with f.when((self._viewer == player) | (self._viewer == referee)):
-                picks = game.at(frame.words + LogField.PICKS).of(frame.sets)[0]
-                self._write_cards(self._vector.starts["picked"], picks)
+
+    def _write_picks(self) -> None:
+        game, frame = self._game, self._schema.frame
+        referee = censor.viewers(self._program).index(REFEREE)
+        knows = (self._viewer == game[Field.PLAYER]) | (self._viewer == referee)
+        is_shown = knows & (game[Field.STATUS] == Stop.DECISION)
+        picks = game.at(frame.words + LogField.PICKS).of(frame.sets)[0]
+        self._write_cards(self._vector.starts["picked"], is_shown.select(picks, 0))
 
     def _write_zones(self) -> None:
         f, known, vector = self._f, self._known, self._vector

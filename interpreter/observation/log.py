@@ -10,7 +10,7 @@ from ..machine.program import Branch, Decision, How, Note
 from ..native.code import Block, Function
 from ..native.faces import Faces
 from ..native.values import WORD, Memory, Value
-from .words import LogField, Words
+from .schema import LogField, Schema
 
 
 class Kind(IntEnum):
@@ -52,10 +52,6 @@ class Header:
         return wanted
 
 
-def entry_size(words: Words) -> int:
-    return 1 + words.set_words
-
-
 class Log:
     """The `Listener` of an observed game. It names equal cards by their first copies.
 
@@ -63,10 +59,10 @@ class Log:
     just as each narrator would merge them: cards dealt in a row, and a card chosen and played.
     """
 
-    def __init__(self, f: Function, words: Words, game: Memory) -> None:
-        self._f, self._words, self._sets = f, words, words.frame.sets
-        self._fields = game.at(words.frame.words)
-        self._faces = Faces(f, words.program, self._sets)
+    def __init__(self, f: Function, schema: Schema, game: Memory) -> None:
+        self._f, self._schema, self._sets = f, schema, schema.frame.sets
+        self._fields = game.at(schema.frame.words)
+        self._faces = Faces(f, schema.program, self._sets)
 
     def moved(self, cards: Value, source: Value, target: Value, how: How) -> None:
         f, cards, done = self._f, self._faces.first(cards), self._f.block()
@@ -81,7 +77,7 @@ class Log:
         f.enter(done)
 
     def _merge_dealt(self, header: Value, cards: Value, length: Value, done: Block) -> None:
-        f, program = self._f, self._words.program
+        f, program = self._f, self._schema.program
         is_taken = f.table([zone.role == "taken" for zone in program.zones])[Header(header).second]
         from_stock = _header(Kind.MOVED, HOWS.index("dealt"), program.stock)
         at = f.variable(length)
@@ -97,10 +93,10 @@ class Log:
 
     def _merge_played(self, move: Header, cards: Value, last: Memory, done: Block) -> None:
         f, choice, content = self._f, Header(last[0]), last.at(1).of(self._sets).slot(0)
-        is_trick = f.table(self._words.meanings.is_open_trick)[move.second] != 0
+        is_trick = f.table(self._schema.meanings.is_open_trick)[move.second] != 0
         is_plain = (choice.kind == Kind.CHOSE) & (choice.detail & PLAIN != 0)
         with f.when(is_trick & is_plain & (choice.second - 1 == move.first)):
-            bare = f.table([0, *self._words.meanings.bare_card], self._sets)[content.to(WORD) + 1]
+            bare = f.table([0, *self._schema.meanings.bare_card], self._sets)[content.to(WORD) + 1]
             with f.when(bare == cards):
                 last[0] = _header(Kind.PLAYED, 0, move.first, move.second)
                 content.set(cards)
@@ -116,7 +112,7 @@ class Log:
         self._append(_header(Kind.CHOSE, flags, seat, hand + 1), move)
         picks = self._fields.at(LogField.PICKS).of(self._sets).slot(0)
         if is_partial:
-            picks.set(self._faces.plus(picks.get(), card_of(self._f, self._words, move)))
+            picks.set(self._faces.plus(picks.get(), card_of(self._f, self._schema, move)))
         elif branch.pick:
             picks.set(0)
 
@@ -138,7 +134,7 @@ class Log:
             case "deal":
                 self._append(_header(Kind.DEAL, 0, values[1]), values[0])
             case "phase":
-                column = self._words.vector.phases.index(note.text.pieces[0])
+                column = self._schema.vector.phases.index(note.text.pieces[0])
                 self._append(_header(Kind.PHASE, 0, column))
             case "seal":
                 self._append(_header(Kind.SEAL, 0, values[0]))
@@ -146,7 +142,7 @@ class Log:
                 self._append(_BARE.get(note.kind, Kind.TOLD))
 
     def _entry(self, at: Value) -> Memory:
-        return self._f.memory(self._fields[LogField.ADDRESS]).at(at * entry_size(self._words))
+        return self._f.memory(self._fields[LogField.ADDRESS]).at(at * self._schema.entry_size)
 
     def _append(self, header: Value | int, content: Value | int = 0) -> None:
         """A full log only counts, so that the move can be made again with enough room."""
@@ -159,7 +155,7 @@ class Log:
             entry.at(1).of(self._sets)[0] = content
 
 
-def card_of(f: Function, words: Words, move: Value) -> Value:
+def card_of(f: Function, schema: Schema, move: Value) -> Value:
     """The set of the card that a move names. It is empty for any other move, and for NONE."""
-    named = [0 if each.card is None else 1 << each.card for each in words.program.moves]
-    return f.table([0, *named], words.frame.sets)[move - NONE]
+    named = [0 if each.card is None else 1 << each.card for each in schema.program.moves]
+    return f.table([0, *named], schema.frame.sets)[move - NONE]

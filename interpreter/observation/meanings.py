@@ -10,13 +10,13 @@ class Meanings:
     """A chooser is a hand, or else the number of hands plus a seat."""
 
     def __init__(self, program: Program) -> None:
-        self._program, layout, words = program, program.layout, wording(program)
-        self._owners = [words.holder(zone) for zone in program.zones]
+        self._program, layout, naming = program, program.layout, wording(program)
+        self._owners = [naming.holder(zone) for zone in program.zones]
         zones = range(len(program.zones))
         self.place_of_zone = [self._place(zone, self._owners[zone]) for zone in zones]
         choosers = [
-            *(words.owner("hand", hand) for hand in range(layout.hands)),
-            *(words.owner("player", seat) for seat in range(layout.players)),
+            *(naming.owner("hand", hand) for hand in range(layout.hands)),
+            *(naming.owner("player", seat) for seat in range(layout.players)),
         ]
         self.place_of_choice = [self._place(zone, who) for who in choosers for zone in zones]
         self.owning_seats = [sum(1 << seat for seat in owner.seats) for owner in self._owners]

@@ -7,6 +7,7 @@ the narrator's structure and names, and the tests hold the two to the same vecto
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from ..api.narrator import tells_of_value
 from ..api.wording import DEALING
 from ..machine.instructions import NONE
 from ..machine.sight import REFEREE
@@ -14,69 +15,69 @@ from ..native import censor
 from ..native.code import Function, Module
 from ..native.faces import Faces
 from ..native.values import POINTER, WORD, Memory, Operand, Value
-from .log import HOWS, NAMES_CARD, PARTIAL, SECRET, Header, Kind, card_of, entry_size
+from .log import HOWS, NAMES_CARD, PARTIAL, SECRET, Header, Kind, card_of
+from .schema import Fact, Narrated, Schema
 from .telling import Telling
-from .words import Fact, Narrated, Words
 
 
-def define_narrate(module: Module, words: Words) -> Function:
+def define_narrate(module: Module, schema: Schema) -> Function:
     """`narrate(narrator, viewer, log, length)` takes in the entries that are new to it.
 
     It gives the first entry that it still needs, which begins a block if one is open.
     """
     flush = module.function("flush", POINTER, WORD)
-    Telling(flush, words, *flush.arguments).flush()
+    Telling(flush, schema, *flush.arguments).flush()
     flush.give()
     f = module.function("narrate", POINTER, WORD, POINTER, WORD)
-    _Narrator(f, words, flush).read(*f.arguments[2:])
+    _Narrator(f, schema, flush).read(*f.arguments[2:])
     return f
 
 
 class _Narrator:
-    def __init__(self, f: Function, words: Words, flush: Function) -> None:
-        self._f, self._words, self._meanings, self._flusher = f, words, words.meanings, flush
-        self._program = words.program
+    def __init__(self, f: Function, schema: Schema, flush: Function) -> None:
+        self._f, self._schema, self._meanings, self._flusher = f, schema, schema.meanings, flush
+        self._program = schema.program
         self._facts: Memory = f.arguments[0]
         self._viewer: Value = f.arguments[1]
-        self._known = Narrated(words, self._facts)
-        self._faces = Faces(f, words.program, words.frame.sets)
-        self._telling = Telling(f, words, self._facts, self._viewer)
+        self._known = Narrated(f, schema, self._facts)
+        self._faces = Faces(f, schema.program, schema.frame.sets)
+        self._telling = Telling(f, schema, self._facts, self._viewer)
 
     def read(self, log: Memory, end: Value) -> None:
         """At the end of a block it goes back, and takes all of the block in again in true order."""
-        f, facts, words = self._f, self._facts, self._words
+        f, facts, schema = self._f, self._facts, self._schema
         at, block, told_upto = (
             f.variable(facts[Fact.READ]),
             facts.slot(Fact.BLOCK),
             f.variable(NONE),
         )
-        table, before = facts.at(words.table.start), facts.at(words.before_block)
+        table, before = facts.at(schema.table.start), facts.at(schema.before_block)
         with f.loop() as loop:
             here = at.get()
             loop.leave_if(here >= end)
             at.set(here + 1)
-            entry = log.at(here * entry_size(words))
+            entry = log.at(here * schema.entry_size)
             header, tell = Header(entry[0]), f.constant(1) != 0
-            if words.seals:
+            if schema.seals:
                 is_again, was_open = here <= told_upto, facts[Fact.ACTOR] != NONE
                 with f.when(header.kind == Kind.SEAL):
                     with f.when(~was_open):
                         block.set(here)
-                        f.copy(before, table, len(words.table))
+                        f.copy(before, table, len(schema.table))
                     facts[Fact.ACTOR] = header.first
                     with f.when(~is_again & self._is_another(header.first)):
                         self._flush()
                 with f.when((header.kind == Kind.UNSEAL) & was_open):
                     with f.when(~is_again):
                         self._flush()
-                        f.copy(table, before, len(words.table))
+                        f.copy(table, before, len(schema.table))
                         at.set(block)
                         told_upto.set(here)
                     facts[Fact.ACTOR] = is_again.select(NONE, facts[Fact.ACTOR])
                 is_withheld = was_open & self._is_another(facts[Fact.ACTOR])
                 f.jump_if(is_withheld & ~is_again, loop.start)
                 tell = is_withheld | ~is_again
-            self._take_in(header, entry.at(1).of(words.frame.sets)[0], tell)
+            self._take_in(header, entry.at(1).of(schema.frame.sets)[0], tell)
         self._flush()
         facts[Fact.READ] = end
         f.give((facts[Fact.ACTOR] == NONE).select(end, block))
@@ -164,7 +165,7 @@ class _Narrator:
 
         is_dealt = move.is_how(*DEALING)
         with f.when((facts[Fact.CHOSE] != 0) & ~is_dealt):
-            if "picked" in self._words.vector.shapes:
+            if "picked" in self._schema.vector.shapes:
                 with case((facts[Fact.HAS_PICKS] != 0) & self._lays_some(move)):
                     facts[Fact.LAID] = move.word
                     known.laid.set(self._faces.plus(known.laid.get(), cards))
@@ -215,7 +216,7 @@ class _Narrator:
             with f.either(choice.detail & PARTIAL) as (partial, whole):
                 with partial:
                     facts[Fact.HAS_PICKS] = 1
-                    card = card_of(f, self._words, move)
+                    card = card_of(f, self._schema, move)
                     known.picks.set(self._faces.plus(known.picks.get(), card))
                 with whole:
                     facts[Fact.CHOSE], facts[Fact.MOVE] = choice.word, move
@@ -225,30 +226,33 @@ class _Narrator:
         with f.when(tell & ~(opens & (known.audiences[zone] == censor.EVERYBODY))):
             self._flush()
             self._telling.cards_went(cards, zone)
-        with f.when(opens):
-            known.audiences[zone], known.cards[zone] = censor.EVERYBODY, cards
+        if self._schema.opens:
+            with f.when(opens):
+                known.audiences[zone], known.cards[zone] = censor.EVERYBODY, cards
 
     def _changed(self, change: Header, value: Value, tell: Value) -> None:
         f, values, at, holders = self._f, self._known.values, change.first, self._program.values
         audience = f.table([censor.audience(self._program, each) for each in holders])[at]
         with f.when(censor.includes(audience, self._viewer)):
-            is_news = (values[at] != value) | (
-                f.table([x.role == "trump" for x in holders])[at] != 0
+            if_same, if_changed = (
+                f.table([tells_of_value(each, is_changed) for each in holders])[at]
+                for is_changed in (False, True)
             )
-            is_silent = f.table([each.role in ("tricks", "bookkeeping") for each in holders])[at]
+            is_told = (values[at] != value).select(if_changed, if_same) != 0
             values[at] = value
-            with f.when(tell & is_news & (is_silent == 0)):
+            with f.when(tell & is_told):
                 self._flush()
 
     def _begin_deal(self, deal: Value, dealer: Value) -> None:
-        f, facts, known, words = self._f, self._facts, self._known, self._words
-        program, sets, deck = self._program, words.frame.sets, len(self._program.layout.cards)
+        f, facts, known, schema = self._f, self._facts, self._known, self._schema
+        program, sets, deck = self._program, schema.frame.sets, len(self._program.layout.cards)
         facts[Fact.DEAL], facts[Fact.DEALER], facts[Fact.PHASE] = deal, dealer, NONE
         facts[Fact.CHOICES] = facts[Fact.TRICK_IS_OPEN] = 0
         known.placed.set(0)
-        f.clear(facts.at(words.tallies.start), 8 * len(words.tallies))
-        f.clear(known.counts, 8 * (words.values - words.counts))
-        f.copy(known.audiences, f.table(words.audiences), len(program.zones))
+        f.clear(facts.at(schema.tallies.start), 8 * len(schema.tallies))
+        f.clear(known.counts, 8 * (schema.values - schema.counts))
+        if schema.opens:
+            f.copy(known.audiences, f.table(schema.audiences), len(program.zones))
         known.counts[program.stock] = deck
         sees_stock = censor.includes(known.audiences[program.stock], self._viewer)
         known.cards[program.stock] = sees_stock.select(f.constant((1 << deck) - 1, sets), 0)

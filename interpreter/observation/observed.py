@@ -18,7 +18,6 @@ from ..machine.program import Program
 from ..native import censor
 from ..native.follower import Script, scripted
 from .layout import Vector
-from .log import entry_size
 from .routines import FIRST_LOG_CAPACITY, Routines
 
 
@@ -36,8 +35,8 @@ class _Code:
         self._compiled = self.routines.module.compile(optimised=False)
         self.advance = self._compiled["advance"].brief_call
         self.observe = self._compiled["observe"].brief_call
-        self.entry_size = entry_size(self.routines.words)
-        self.sizes = self.routines.words.vector.size, len(program.moves)
+        self.entry_size = self.routines.schema.entry_size
+        self.sizes = self.routines.schema.vector.size, len(program.moves)
 
 
 _code = lru_cache(maxsize=32)(_Code)
@@ -46,7 +45,7 @@ _code = lru_cache(maxsize=32)(_Code)
 class ObservedGame:
     def __init__(self, program: Program, seed: int) -> None:
         self._code = code = _code(program)
-        self._words = code.routines.words.blank(seed)
+        self._words = code.routines.schema.blank(seed)
         self._log = array("q", [0]) * (FIRST_LOG_CAPACITY * code.entry_size)
 
     def clone(self) -> Self:

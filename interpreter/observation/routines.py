@@ -7,9 +7,9 @@ from ..native.frame import Field, Frame
 from ..native.stepping import define_legal, define_play
 from ..native.values import BYTE, POINTER, WORD
 from .encoder import define_encode
-from .log import Log, entry_size
+from .log import Log
 from .narrator import define_narrate
-from .words import Fact, LogField, Words
+from .schema import Fact, LogField, Schema
 
 FIRST_LOG_CAPACITY = 500  # entries
 _LONGEST_UNREAD = 300
@@ -27,18 +27,18 @@ class Routines:
     """
 
     def __init__(self, program: Program, viewers: int, *, optimised: bool) -> None:
-        self.words = words = Words(Frame(program, raises_events=True), viewers)
+        self.schema = schema = Schema(Frame(program, raises_events=True), viewers)
         rules = Module()
-        define_play(rules, words.frame, lambda f, _, game: Log(f, words, game))
-        self._play = rules.compile(optimised=optimised and words.frame.optimised)["play"]
+        define_play(rules, schema.frame, lambda f, _, game: Log(f, schema, game))
+        self._play = rules.compile(optimised=optimised and schema.frame.optimised)["play"]
         self.module = Module()
-        self._narrate = define_narrate(self.module, words)
+        self._narrate = define_narrate(self.module, schema)
         self.advance, self.observe = self._define_advance(), self._define_observe()
 
     def larger_capacity(self, needed: int) -> int:
         """For a log that was too small."""
         if needed > limits.LOGGED_EVENTS:
-            raise self.words.program.code[0].span.error(
+            raise self.schema.program.code[0].span.error(
                 "limit",
                 f"One move or `together` block has more than {limits.LOGGED_EVENTS:,} events, "
                 "too many to observe.",
@@ -47,20 +47,20 @@ class Routines:
         return min(2 * needed, limits.LOGGED_EVENTS)
 
     def _define_advance(self) -> Function:
-        words, size = self.words, entry_size(self.words)
+        schema, size = self.schema, self.schema.entry_size
         f = self.module.function("advance", POINTER, WORD, WORD, WORD)
         game, address, capacity, move = f.arguments
-        fields, log, before = game.at(words.frame.words), f.memory(address), f.array(words.played)
+        fields, log, before = game.at(schema.frame.words), f.memory(address), f.array(schema.played)
         fields[LogField.ADDRESS], fields[LogField.CAPACITY] = address, capacity
-        f.copy(before, game, words.played)
+        f.copy(before, game, schema.played)
         stop = f.call_at(f.constant(self._play.address), game, move)
         end, kept = fields[LogField.LENGTH], f.variable()
         with f.when(end > capacity, rarely=True):
-            f.copy(game, before, words.played)
+            f.copy(game, before, schema.played)
             f.give(0 - end)
         with f.when(end > _LONGEST_UNREAD, rarely=True):
-            with f.count(words.viewers) as viewer:
-                narrator = words.narrator(game, viewer)
+            with f.count(schema.viewers) as viewer:
+                narrator = schema.narrator(game, viewer)
                 kept.set(f.call(self._narrate, narrator, viewer, log, end))
                 narrator[Fact.READ], narrator[Fact.BLOCK] = end - kept, 0
             fields[LogField.LENGTH] = end - kept
@@ -70,12 +70,12 @@ class Routines:
         return f
 
     def _define_observe(self) -> Function:
-        frame = self.words.frame
-        encode, legal = define_encode(self.module, self.words), define_legal(self.module, frame)
+        frame = self.schema.frame
+        encode, legal = define_encode(self.module, self.schema), define_legal(self.module, frame)
         f = self.module.function("observe", POINTER, POINTER, WORD, POINTER, POINTER)
         game, log, viewer, vector, mask = f.arguments
         length = game[frame.words + LogField.LENGTH]
-        f.call(self._narrate, self.words.narrator(game, viewer), viewer, log, length)
+        f.call(self._narrate, self.schema.narrator(game, viewer), viewer, log, length)
         f.call(encode, game, viewer, vector)
         f.clear(mask, len(frame.program.moves))
         with f.when(viewer == game[Field.PLAYER]):

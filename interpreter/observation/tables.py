@@ -9,11 +9,12 @@ from ..machine.program import Program
 from ..native import draws
 from ..native.code import Function
 from ..native.frame import Field, Frame, Stop
-from ..native.values import BYTE, HALF, POINTER, REAL, WORD, Kind, Memory, Value
-from .log import entry_size
+from ..native.values import BYTE, HALF, POINTER, REAL, WORD, Kind, Memory, Operand, Value
 from .routines import Routines
+from .schema import LogField, Schema
 
 _TABLES_WORTH_OPTIMISING = 10  # with fewer, a step's time goes in Python
+_USUALLY_UNREAD = 2  # entries of the log for each player, when a seat's turn comes round
 
 
 class Argument(IntEnum):
@@ -81,79 +82,110 @@ def _define_first_illegal(f: Function, program: Program) -> None:
     f.give(given[Argument.TABLES])
 
 
+class _Table:
+    """One table's row of each array."""
+
+    def __init__(self, f: Function, schema: Schema, number: Value) -> None:
+        given, program = f.arguments[0], schema.program
+
+        def row(name: Argument, width: Operand = 1, kind: Kind = WORD) -> Memory:
+            return f.memory(given[name], kind).at(number * width)
+
+        self.game = row(Argument.GAMES, schema.size)
+        self.log = row(Argument.LOGS, given[Argument.LOG_CAPACITY] * schema.entry_size)
+        self.history = row(Argument.HISTORIES, given[Argument.HISTORY_CAPACITY], HALF)
+        self.matches, self.starting = row(Argument.MATCHES).slot(0), row(Argument.STARTING).slot(0)
+        self.action, self.player = row(Argument.ACTIONS).slot(0), row(Argument.PLAYERS).slot(0)
+        self.vector = row(Argument.OBSERVATIONS, schema.vector.size, HALF)
+        self.mask = row(Argument.MASKS, len(program.moves), BYTE)
+        self.rewards = row(Argument.REWARDS, program.layout.players, REAL)
+        self.over = row(Argument.OVER, 1, BYTE).slot(0)
+        self.truncated = row(Argument.TRUNCATED, 1, BYTE).slot(0)
+
+
 class _Step:
     def __init__(self, f: Function, routines: Routines) -> None:
-        self._f, self._routines, self._words = f, routines, routines.words
+        self._f, self._routines, self._schema = f, routines, routines.schema
         self._given: Memory = f.arguments[0]
 
-    def _row(self, name: Argument, width: Value | int = 1, kind: Kind = WORD) -> Memory:
-        return self._f.memory(self._given[name], kind).at(self._given[Argument.TABLE] * width)
-
     def define(self) -> None:
-        """The vectors are too large for the cache, so the next is fetched while this is made."""
-        f, given, words, program = self._f, self._given, self._words, self._words.program
-        size = 4 * words.vector.size
+        """A pipeline, since the tables do not fit in the cache.
+
+        Each round works on four of them in a row. It fetches the state of the last, and for the one
+        before that the ends of its log and history. It plays at the second, which tells whose
+        narrator to fetch, and observes the first.
+        """
+        f, given, schema = self._f, self._given, self._schema
         with f.loop() as loop:
-            loop.leave_if(given[Argument.TABLE] == given[Argument.TABLES])
-            game = self._row(Argument.GAMES, words.size)
-            vector = self._row(Argument.OBSERVATIONS, size, BYTE)
-            f.prefetch(game.address + 8 * words.size, 8 * words.played)
-            f.prefetch(vector.address + size, size // 2)
-            with f.when(self._row(Argument.STARTING)[0] == 0):
-                self._move(game)
-            with f.when(self._row(Argument.STARTING)[0]):
-                self._start(game)
-            player = self._row(Argument.PLAYERS)[0] = game[Field.PLAYER]
-            f.prefetch(words.narrator(game, player).address, 8 * words.places)
-            f.prefetch(vector.address + size + size // 2, size // 2)
-            mask = self._row(Argument.MASKS, len(program.moves), BYTE)
-            f.call(self._routines.observe, game, self._log(), player, vector, mask)
-            given[Argument.TABLE] += 1
+            number, tables = given[Argument.TABLE], given[Argument.TABLES]
+            loop.leave_if(number > tables)
+            with f.when(number + 2 < tables):
+                f.prefetch(_Table(f, schema, number + 2).game.address, 8 * schema.played)
+                self._fetch_ends(_Table(f, schema, number + 1))
+            with f.when(number < tables):
+                self._play(_Table(f, schema, number))
+            with f.when(number > 0):
+                last = _Table(f, schema, number - 1)
+                f.call(
+                    self._routines.observe, last.game, last.log, last.player, last.vector, last.mask
+                )
+            given[Argument.TABLE] = number + 1
         f.give(Trouble.NONE)
 
-    def _log(self) -> Memory:
-        return self._row(
-            Argument.LOGS, self._given[Argument.LOG_CAPACITY] * entry_size(self._words)
-        )
+    def _fetch_ends(self, table: _Table) -> None:
+        schema = self._schema
+        length, entry = table.game[schema.frame.words + LogField.LENGTH], 8 * schema.entry_size
+        unread = _USUALLY_UNREAD * schema.viewers
+        self._f.prefetch(table.log.address + (length - unread) * entry, (unread + 8) * entry)
+        self._f.prefetch(table.history.address + 4 * table.game[Field.DECISIONS], 4)
 
-    def _advance(self, game: Memory, move: Value | int) -> Value:
-        f, log, capacity = self._f, self._log(), self._given[Argument.LOG_CAPACITY]
-        stop = f.call(self._routines.advance, game, log.address, capacity, move)
+    def _play(self, table: _Table) -> None:
+        f, schema = self._f, self._schema
+        with f.when(table.starting == 0):
+            self._move(table)
+        with f.when(table.starting):
+            self._start(table)
+        table.player.set(table.game[Field.PLAYER])
+        f.prefetch(schema.narrator(table.game, table.player).address, 8 * schema.always_read)
+
+    def _advance(self, table: _Table, move: Operand) -> Value:
+        f, capacity = self._f, self._given[Argument.LOG_CAPACITY]
+        stop = f.call(self._routines.advance, table.game, table.log.address, capacity, move)
         with f.when((stop < 0) | (stop == Stop.FAULT), rarely=True):
             f.give((stop < 0).select(stop, Trouble.FAULT))
         return stop
 
-    def _move(self, game: Memory) -> None:
-        f, given, frame = self._f, self._given, self._words.frame
-        action, made = self._row(Argument.ACTIONS)[0], game[Field.DECISIONS]
-        self._row(Argument.HISTORIES, given[Argument.HISTORY_CAPACITY], HALF)[made] = action
-        longest = given.slot(Argument.LONGEST)
+    def _move(self, table: _Table) -> None:
+        f, made = self._f, table.game[Field.DECISIONS]
+        table.history[made] = table.action
+        longest = self._given.slot(Argument.LONGEST)
         longest.set((made >= longest).select(made + 1, longest))
-        stop = self._advance(game, action)
+        stop = self._advance(table, table.action)
         with f.when(stop != Stop.DECISION):
-            rewards = self._row(Argument.REWARDS, frame.program.layout.players, REAL)
-            for seat, payoff in enumerate(_payoffs(f, frame, game)):
-                rewards[seat] = payoff
-            self._row(Argument.OVER, 1, BYTE)[0] = 1
-            self._row(Argument.TRUNCATED, 1, BYTE)[0] = stop == Stop.UNFINISHED
-            self._row(Argument.MATCHES)[0] += 1
-            self._row(Argument.STARTING)[0] = 1
+            for seat, payoff in enumerate(_payoffs(f, self._schema.frame, table.game)):
+                table.rewards[seat] = payoff
+            table.over.set(1)
+            table.truncated.set(stop == Stop.UNFINISHED)
+            table.matches.set(table.matches + 1)
+            table.starting.set(1)
 
-    def _start(self, game: Memory) -> None:
+    def _start(self, table: _Table) -> None:
         """A match that is over before anybody is asked anything is passed over."""
-        f, given, blank = self._f, self._given, self._words.blank(0)
-        matches, begun = self._row(Argument.MATCHES).slot(0), f.block()
+        f, given, schema, game = self._f, self._given, self._schema, table.game
+        blank, begun = schema.blank(0), f.block()
         with f.count(limits.MATCHES_WITHOUT_DECISION):
-            f.copy(game, f.table(blank[: self._words.played]), self._words.played)
-            with f.count(self._words.viewers) as viewer:
-                fresh = f.table(blank[-self._words.narrator_size :])
-                f.copy(self._words.narrator(game, viewer), fresh, self._words.narrator_size)
-            game[Field.SEED] = draws.stream(given[Argument.SEED], given[Argument.TABLE], matches)
-            f.jump_if(self._advance(game, 0) == Stop.DECISION, begun)
-            matches.set(matches + 1)
+            f.copy(game, f.table(blank[: schema.played]), schema.played)
+            with f.count(schema.viewers) as viewer:
+                narrator = f.table(blank[schema.played :][: schema.always_read])
+                f.copy(schema.narrator(game, viewer), narrator, schema.always_read)
+            game[Field.SEED] = draws.stream(
+                given[Argument.SEED], given[Argument.TABLE], table.matches
+            )
+            f.jump_if(self._advance(table, 0) == Stop.DECISION, begun)
+            table.matches.set(table.matches + 1)
         f.give(Trouble.NO_DECISION)
         f.enter(begun)
-        self._row(Argument.STARTING)[0] = 0
+        table.starting.set(0)
 
 
 def _payoffs(f: Function, frame: Frame, game: Memory) -> list[Value]:

@@ -10,15 +10,15 @@ from ..native.code import Function
 from ..native.faces import Faces
 from ..native.values import WORD, Memory, Operand, Value
 from .log import Header, card_of
-from .words import Fact, Narrated, Words
+from .schema import Fact, Narrated, Schema
 
 
 class Telling:
-    def __init__(self, f: Function, words: Words, facts: Memory, viewer: Value) -> None:
-        self._f, self._words, self._meanings, self._viewer = f, words, words.meanings, viewer
-        self._program, self._layout = words.program, words.program.layout
-        self._faces = Faces(f, words.program, words.frame.sets)
-        self._facts, self._known = facts, Narrated(words, facts)
+    def __init__(self, f: Function, schema: Schema, facts: Memory, viewer: Value) -> None:
+        self._f, self._schema, self._meanings, self._viewer = f, schema, schema.meanings, viewer
+        self._program, self._layout = schema.program, schema.program.layout
+        self._faces = Faces(f, schema.program, schema.frame.sets)
+        self._facts, self._known = facts, Narrated(f, schema, facts)
 
     def cards_went(self, cards: Value, zone: Value) -> None:
         self._place(cards, self._f.table(self._meanings.place_of_zone)[zone])
@@ -29,7 +29,7 @@ class Telling:
 
     def _place(self, cards: Value, zone: Value) -> None:
         f, known = self._f, self._known
-        audience = f.table([censor.EVERYBODY, *self._words.audiences])[zone - NONE]
+        audience = f.table([censor.EVERYBODY, *self._schema.audiences])[zone - NONE]
         self.cards_vanished(cards)
         with f.when((cards != 0) & ~censor.includes(audience, self._viewer)):
             firsts = sum({1 << card.face for card in self._layout.cards})
@@ -66,7 +66,7 @@ class Telling:
 
     def open_trick(self) -> None:
         self._facts[Fact.TRICK_IS_OPEN] = 1
-        self._f.clear(self._known.plays, 8 * self._layout.hands * self._words.set_words)
+        self._f.clear(self._known.plays, 8 * self._layout.hands * self._schema.set_words)
 
     def close_trick(self) -> Value:
         """Gives its cards."""
@@ -85,7 +85,7 @@ class Telling:
                 loop.leave_if(at == facts[Fact.ROUTES])
                 loop.leave_if(known.routes[at] == move.word)
                 at.set(at + 1)
-            with f.when(at == self._words.most_routes, rarely=True):
+            with f.when(at == self._schema.most_routes, rarely=True):
                 self._tell_routes()
                 at.set(0)
             with f.when(at == facts[Fact.ROUTES]):
@@ -97,7 +97,7 @@ class Telling:
         f, facts = self._f, self._facts
         with f.when(facts[Fact.CHOSE]):
             self._count_choice()
-            if "picked" in self._words.vector.shapes:
+            if "picked" in self._schema.vector.shapes:
                 with f.when(facts[Fact.HAS_PICKS]):
                     self._tell_whole_move()
             self._count_move(facts[Fact.MOVE], self._hand())
@@ -114,7 +114,7 @@ class Telling:
         f, facts, known = self._f, self._facts, self._known
         move, laid, target = facts[Fact.MOVE], known.laid.get(), Header(facts[Fact.LAID]).second
         verb = f.table(self._meanings.verb)[move - NONE]
-        named = self._faces.plus(known.picks.get(), card_of(f, self._words, move))
+        named = self._faces.plus(known.picks.get(), card_of(f, self._schema, move))
         named = (move == NONE).select(0, named)
         is_one_event = (facts[Fact.LAID] != 0) & (verb == 0) & ((named == 0) | (named == laid))
         self._count_cards(is_one_event.select(laid, named), verb)
@@ -142,7 +142,7 @@ class Telling:
         f, known, layout = self._f, self._known, self._layout
         with f.when(move != NONE):
             seats = [max(viewer, 0) for viewer in censor.viewers(self._program)]
-            rows = [row for seat in seats for row in self._words.vector.columns(Type.HAND, seat)]
+            rows = [row for seat in seats for row in self._schema.vector.columns(Type.HAND, seat)]
             row = f.table(rows)[self._viewer * layout.hands + hand]
             made = known.made.slot(row * len(self._program.moves) + move)
             made.set(made.to(WORD) + 1)

@@ -5,6 +5,7 @@ from enum import IntEnum
 
 from ..machine.instructions import NONE
 from ..native import censor
+from ..native.code import Function
 from ..native.frame import Frame, signed
 from ..native.values import SHORT, Memory, Operand
 from .layout import vector_layout
@@ -40,27 +41,34 @@ class Fact(IntEnum):
     BLOCK = 14  # the entry at which the last block began
 
 
-class Words:
-    """All offsets of a narrator count from its own start."""
+class Schema:
+    """All offsets of a narrator count from its own start.
+
+    Many games at once do not fit in the cache, so what every observation reads comes first and is
+    kept small. The words after those need no first value.
+    """
 
     def __init__(self, frame: Frame, viewers: int) -> None:
         program, layout = frame.program, frame.program.layout
         self.frame, self.program, self.viewers = frame, program, viewers
         self.vector, self.meanings = vector_layout(program), Meanings(program)
         self.seals = any(note.kind == "seal" for note in program.notes)
+        self.opens = any(note.kind == "open" for note in program.notes)
         self.audiences = [censor.audience(program, zone) for zone in program.zones]
         self.set_words = sets = 1 + frame.wide
+        self.entry_size = 1 + sets  # of the log
         self.played = frame.words + LogField.PICKS + sets  # the words that a move changes
         zones, moves = len(program.zones), len(program.moves)
         self.most_routes = 2 * zones
         self._end = len(Fact)
         self.picks, self.laid, self.placed = (self._take(sets) for _ in range(3))
         self.plays = self._take(layout.hands * sets)
-        self.zone_audiences, self.counts = self._take(zones), self._take(zones)
+        self.zone_audiences, self.counts = self._take(zones * self.opens), self._take_shorts(zones)
         self.cards, self.values = self._take(zones * sets), self._take(len(program.values) * sets)
         self.table = range(self.zone_audiences, self._end)
         self.made, self.last = self._take_shorts(layout.hands * moves), self._take_shorts(moves)
         self.tallies = range(self.made, self._end)
+        self.always_read = self._end
         self.places = self._take_shorts(len(layout.cards))
         self.routes = self._take(self.most_routes)
         self.routed = self._take(self.most_routes * sets)
@@ -94,17 +102,19 @@ class Words:
 class Narrated:
     """The words of one narrator. Sets of cards name first copies."""
 
-    def __init__(self, words: Words, facts: Memory) -> None:
+    def __init__(self, f: Function, schema: Schema, facts: Memory) -> None:
         def sets(start: int) -> Memory:
-            return facts.at(start).of(words.frame.sets)
+            return facts.at(start).of(schema.frame.sets)
 
-        self.facts = facts
-        self.picks, self.laid = sets(words.picks).slot(0), sets(words.laid).slot(0)
-        self.plays = sets(words.plays)  # by hand: to this trick
-        self.audiences, self.counts = facts.at(words.zone_audiences), facts.at(words.counts)
-        self.cards, self.values = sets(words.cards), sets(words.values)
-        self.made = facts.at(words.made).of(SHORT)  # how often, by the hand's row and the move
-        self.last = facts.at(words.last).of(SHORT)  # by move: the number of its last choice
+        self.picks, self.laid = sets(schema.picks).slot(0), sets(schema.laid).slot(0)
+        self.plays = sets(schema.plays)  # by hand: to this trick
+        self.audiences = (
+            facts.at(schema.zone_audiences) if schema.opens else f.table(schema.audiences)
+        )
+        self.counts = facts.at(schema.counts).of(SHORT)
+        self.cards, self.values = sets(schema.cards), sets(schema.values)
+        self.made = facts.at(schema.made).of(SHORT)  # how often, by the hand's row and the move
+        self.last = facts.at(schema.last).of(SHORT)  # by move: the number of its last choice
         # The faces last seen going to a zone that is hidden, and for each of them that zone.
-        self.placed, self.places = sets(words.placed).slot(0), facts.at(words.places).of(SHORT)
-        self.routes, self.routed = facts.at(words.routes), sets(words.routed)
+        self.placed, self.places = sets(schema.placed).slot(0), facts.at(schema.places).of(SHORT)
+        self.routes, self.routed = facts.at(schema.routes), sets(schema.routed)
