@@ -187,12 +187,17 @@ class _Observer:
         self.tensor = np.zeros_like(layout.low) if has_tensor else None
         self.dict = {} if self.tensor is None else layout.split(self.tensor)
 
+    def _viewer_for(self, player: int) -> int:
+        """Loops pass `current_player()`, which is no seat at chance and at the end."""
+        is_nobody = player in (int(pyspiel.PlayerId.CHANCE), int(pyspiel.PlayerId.TERMINAL))
+        return self._viewer or (ONLOOKER if is_nobody else player)
+
     def set_from(self, state: _State, player: int) -> None:
         if self.tensor is not None:
-            self.tensor[:] = state.node.observation(self._viewer or player)
+            self.tensor[:] = state.node.observation(self._viewer_for(player))
 
     def string_from(self, state: _State, player: int) -> str:
-        viewer = self._viewer or player
+        viewer = self._viewer_for(player)
         if self._recalls:
             return state.node.recall(viewer)
         public = () if self._with_public else _table(state.node, ONLOOKER).splitlines()

@@ -6,12 +6,13 @@ from typing import Any
 
 import numpy as np
 
+from .adapters.actions import check_action, check_has_actions
 from .adapters.loading import GameLike, game_from, needs_extra
 from .adapters.text import described
 from .api.compiled import compiled_game
 from .api.game import Game
 from .api.state import State
-from .errors import IllegalMove, SetupError
+from .errors import SetupError
 from .machine.sight import REFEREE
 from .observation.layout import Vector, VectorLayout, vector_layout
 from .observation.observed import observation_of
@@ -66,8 +67,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         super().__init__()
         if render_mode not in (None, *_RENDER_MODES):
             raise SetupError(f"The render modes are 'ansi' and 'human', not {render_mode!r}.")
-        if not game.moves:
-            raise SetupError(f"{game.title} never asks a player anything, so it has no actions.")
+        check_has_actions(game)
         self.game = game
         self.render_mode = render_mode
         self.metadata = {
@@ -127,10 +127,7 @@ class _Environment(AECEnv):  # type: ignore[misc]
         if self.match.player is None:
             self._was_dead_step(action)
             return
-        if action is None or not 0 <= operator.index(action) < len(self._moves):
-            last = len(self._moves) - 1
-            raise IllegalMove(f"There is no action {action}: the actions are 0 to {last}.")
-        self.match.play(self._moves[action])
+        self.match.play(self._moves[check_action(action, len(self._moves))])
         if self.match.player is None:  # until then, all stay as they are
             self._update_rewards()
         self._pass_turn()

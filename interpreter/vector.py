@@ -1,12 +1,14 @@
 """Many matches of one game at once, for learners that take their observations in batches."""
 
 import operator
+import threading
 from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import limits
+from .adapters.actions import check_action, check_has_actions
 from .adapters.loading import GameLike, game_from
 from .api.compiled import compiled_game
 from .api.refusal import refusal
@@ -37,35 +39,45 @@ class VectorEnv:
     truncated: NDArray[np.bool_]  # whether the last step stopped a match at the limit of its length
 
     def __init__(
-        self, game: GameLike, tables: int, /, *, seed: int | None = None, **options: object
+        self, game: GameLike, /, tables: int, seed: int | None = None, **options: object
     ) -> None:
         self.game = game_from(game, options)
         self._tables = operator.index(tables)
         if self._tables < 1:
             raise SetupError(f"The number of tables must be at least 1, not {tables}.")
-        if not self.game.moves:
-            raise SetupError(
-                f"{self.game.title} never asks a player anything, so it has no actions."
-            )
-        self._code = tables_code(compiled_game(self.game).program, self._tables)
+        check_has_actions(self.game)
+        self._attach()
         self.reset(match_seed(seed))
+
+    def _attach(self) -> None:
+        """Get what a pickle leaves out. The lock keeps an array from being freed while in use."""
+        self._code = tables_code(compiled_game(self.game).program, self._tables)
+        self._lock = threading.RLock()
 
     def __len__(self) -> int:
         return self._tables
 
+    def __repr__(self) -> str:
+        return f"<VectorEnv of {self.game.title!r} at {self._tables:,} tables>"
+
     def reset(self, seed: int | None = None) -> None:
         """Start a new match at every table: the first of a seed, or else the next."""
-        words, tables = self._code.routines.schema, self._tables
+        with self._lock:
+            self._start_all(None if seed is None else match_seed(seed))
+
+    def _start_all(self, seed: int | None) -> None:
+        schema, tables = self._code.schema, self._tables
         self._check_size(FIRST_LOG_CAPACITY, _FIRST_HISTORY_CAPACITY)
+        self._is_sound = False
         if seed is not None:
-            self.seed = match_seed(seed)
+            self.seed = seed
             self._matches = np.full(tables, -1, np.int64)
         self._matches += 1
-        self._games = np.empty((tables, words.size), np.int64)
-        self._logs = np.zeros((tables, FIRST_LOG_CAPACITY, words.entry_size), np.int64)
+        self._games = np.empty((tables, schema.size), np.int64)
+        self._logs = np.zeros((tables, FIRST_LOG_CAPACITY, schema.entry_size), np.int64)
         self._histories = np.zeros((tables, _FIRST_HISTORY_CAPACITY), np.int32)
         self._starting = np.ones(tables, np.int64)
-        self._legal = np.zeros((tables, len(words.program.moves)), np.bool_)
+        self._legal = np.zeros((tables, len(schema.program.moves)), np.bool_)
         self._actions = np.zeros(tables, np.int64)
         self._arguments = np.zeros(len(Argument), np.int64)
         self._point_at_own_arrays()
@@ -76,36 +88,39 @@ class VectorEnv:
 
         If any action is illegal, this raises IllegalMove and no table changes.
         """
-        self._check_sound()
         given = np.asarray(actions)
         if given.shape != (self._tables,) or given.dtype.kind not in "iu":
             raise IllegalMove(
                 f"The actions must be {self._tables:,} whole numbers, one for each table, "
                 f"not {given.dtype} of shape {given.shape}."
             )
-        self._actions[:] = given
-        table = self._code.first_illegal.brief_call(self._arguments.ctypes.data)
-        if table < self._tables:
-            self._refuse(table, int(given[table]))
-        if self._arguments[Argument.LONGEST] == self._histories.shape[1]:
-            self._make_room(self._logs.shape[1], 2 * self._histories.shape[1])
-        return self._run()
+        with self._lock:
+            self._check_sound()
+            self._actions[:] = given
+            table = self._code.routines["first_illegal"].brief_call(self._address)
+            if table < self._tables:
+                self._refuse(table, int(given[table]))
+            return self._run()
 
     def match(self, table: int) -> State:
         """A copy of the match at a table, to look at, record or play on."""
-        self._check_sound()
         if not 0 <= operator.index(table) < self._tables:
             raise SetupError(f"There is no table {table}: the tables are 0 to {self._tables - 1}.")
-        return State(self.game, self._seed_at(table), None, self._moves_at(table))
+        with self._lock:
+            self._check_sound()
+            return State(self.game, self._seed_at(table), None, self._moves_at(table))
 
     def blocks(self, observations: Vector) -> dict[str, Vector]:
         """One observation, or one in each row, as named arrays."""
-        return self._code.routines.schema.vector.split(observations)
+        return self._code.schema.vector.split(observations)
 
     def _run(self) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-        tables, routines, arguments = self._tables, self._code.routines, self._arguments
+        tables, code, arguments = self._tables, self._code, self._arguments
+        self._is_sound = False  # until the end, since an interrupt can come between any two lines
+        if arguments[Argument.LONGEST] == self._histories.shape[1]:
+            self._make_room(self._logs.shape[1], 2 * self._histories.shape[1])
         self.observations = _NO_ROWS  # if nobody kept the last, their memory is used again, warm
-        observations = np.empty((tables, routines.schema.vector.size), np.float32)
+        observations = np.empty((tables, code.schema.vector.size), np.float32)
         players, rewards = np.empty(tables, np.int64), np.zeros((tables, self.game.players))
         over, truncated = np.zeros(tables, np.bool_), np.zeros(tables, np.bool_)
         self._point_at(
@@ -115,9 +130,9 @@ class VectorEnv:
             OVER=over,
             TRUNCATED=truncated,
         )
-        arguments[Argument.TABLE], self._is_sound = 0, False
-        while (result := self._code.step.call(arguments.ctypes.data)) < 0:
-            self._make_room(routines.larger_capacity(-result), self._histories.shape[1])
+        arguments[Argument.TABLE] = 0
+        while (result := code.routines["step"].call(self._address)) < 0:
+            self._make_room(code.larger_capacity(-result), self._histories.shape[1])
         if result != Trouble.NONE:
             self._report(Trouble(result), int(arguments[Argument.TABLE]))
         self.observations, self.masks = observations, self._legal.copy()
@@ -132,6 +147,7 @@ class VectorEnv:
         self._point_at(GAMES=self._games, LOGS=self._logs, HISTORIES=self._histories)
         self._point_at(MATCHES=self._matches, STARTING=self._starting)
         self._point_at(ACTIONS=self._actions, MASKS=self._legal)
+        self._address: int = self._arguments.ctypes.data
         self._arguments[Argument.SEED] = signed(self.seed)
         self._arguments[Argument.TABLES] = self._tables
         self._arguments[Argument.LOG_CAPACITY] = self._logs.shape[1]
@@ -146,8 +162,10 @@ class VectorEnv:
         self._point_at_own_arrays()
 
     def _check_size(self, entries: int, moves: int) -> None:
-        words = self._code.routines.schema
-        each = 8 * (words.size + entries * words.entry_size) + 4 * (moves + 2 * words.vector.size)
+        schema = self._code.schema
+        each = 8 * (schema.size + entries * schema.entry_size) + 4 * (
+            moves + 2 * schema.vector.size
+        )
         if self._tables * each > limits.VECTOR_BYTES:
             raise SetupError(
                 f"{self._tables:,} tables of {self.game.title} need more than the limit of "
@@ -167,15 +185,11 @@ class VectorEnv:
 
     def _refuse(self, table: int, action: int) -> NoReturn:
         moves = self.game.moves
-        if not 0 <= action < len(moves):
-            why = IllegalMove(
-                f"There is no action {action}: the actions are 0 to {len(moves) - 1}."
-            )
-        else:
-            why = refusal(
-                trajectory_of(self.match(table)).logged_machine(), moves[action], [action]
-            )
-        raise IllegalMove(f"Table {table}: {why}", why.rule, why.place)
+        try:
+            move = moves[check_action(action, len(moves))]
+            raise refusal(trajectory_of(self.match(table)).logged_machine(), move, [action])
+        except IllegalMove as why:
+            raise IllegalMove(f"Table {table}: {why}", why.rule, why.place) from None
 
     def _report(self, trouble: Trouble, table: int) -> None:
         """Only the Python machine can say what a fault is, so it plays the match again."""
@@ -189,10 +203,10 @@ class VectorEnv:
         )
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_code"}
+        return {name: value for name, value in vars(self).items() if name not in ("_code", "_lock")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         for name, value in state.items():
             setattr(self, name, value.copy() if isinstance(value, np.ndarray) else value)
-        self._code = tables_code(compiled_game(self.game).program, self._tables)
+        self._attach()
         self._point_at_own_arrays()

@@ -14,19 +14,17 @@ from ..api.history import History
 from ..api.refusal import refusal
 from ..api.view import View
 from ..errors import IllegalMove, RuleError
+from ..machine.chance import StopAtChance
 from ..machine.instructions import NONE, members
 from ..machine.machine import Machine, Status
 from ..machine.payoff import payoff_limit, payoffs
 from ..machine.program import Program
+from ..machine.sight import ONLOOKER, REFEREE
 from ..observation.layout import Vector
 from ..observation.observed import ObservedGame
+from .actions import check_action
 
 _SMALL_TREE = 5_000  # nodes; one this small is walked for its exact bounds
-
-
-class _StopAtChance:
-    def pick(self, machine: Machine, choices: int, zone: int, seeded: int) -> None:
-        return None
 
 
 def chance_names(game: Game) -> list[str]:
@@ -61,7 +59,7 @@ class Node:
     def __init__(self, game: Game, actions: Iterable[int] = (), keep: bool = False) -> None:
         self.game = game
         self.actions: list[int] = []
-        self._history = History(compiled_game(game).program, 0, _StopAtChance())
+        self._history = History(compiled_game(game).program, 0, StopAtChance())
         self._offered: tuple[tuple[str, ...], ...] = ((),) * game.players
         self._children: dict[int, Node] | None = {} if keep else None
         self._views: dict[int, View | None] = {}
@@ -114,8 +112,7 @@ class Node:
         elif machine.play(action):
             self._plays += ((action, outcomes),)
         else:
-            if not 0 <= action < len(machine.program.moves):
-                raise IllegalMove(f"There is no action {action}.")
+            check_action(action, len(machine.program.moves))
             raise refusal(machine, machine.program.moves[action].spelling, [action])
         self.actions.append(action)
         self._note_arrival()
@@ -149,7 +146,7 @@ class Node:
     def observation(self, viewer: int) -> Vector:
         """In the middle of a deal, native play stops where the outcomes run out."""
         machine = self.machine
-        if viewer >= 0:
+        if viewer not in (ONLOOKER, REFEREE):
             compiled_game(self.game).checked_seat(viewer)
         if self._observed is None:
             start, done = self._settled or (ObservedGame(machine.program, 0), 0)
@@ -195,7 +192,7 @@ def resampled(node: Node, seat: int, seed: int) -> list[int]:
     for move in moves:
         world.play(move)
     outcomes, decisions = iter(world.outcomes), iter(moves)
-    machine, actions = Machine(program, 0, _StopAtChance()), []
+    machine, actions = Machine(program, 0, StopAtChance()), []
     while machine.status is Status.CHANCE or machine.decisions < len(moves):
         if machine.status is Status.CHANCE:
             actions.append(_chance_action(machine, member := next(outcomes)))
@@ -234,7 +231,7 @@ def bounds(program: Program) -> Bounds:
 
 def _ends_of_small_tree(program: Program) -> list[Machine] | None:
     """`width` is how many nodes would be at this depth if all branched alike: a quick way out."""
-    waiting, ends = [(Machine(program, 0, _StopAtChance()), 1)], []
+    waiting, ends = [(Machine(program, 0, StopAtChance()), 1)], []
     nodes = steps = 0
     while waiting:
         machine, width = waiting.pop()

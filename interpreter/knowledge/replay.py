@@ -15,6 +15,7 @@ from functools import cached_property
 from random import Random
 from typing import NamedTuple, Self
 
+from ..machine.chance import StopAtChance
 from ..machine.events import Chose, Lacked, Moved
 from ..machine.faces import faces_of
 from ..machine.instructions import NONE, members
@@ -64,11 +65,6 @@ class Answer(NamedTuple):
     move: int  # NONE for chance
     card: int  # the card dealt, or that the paths call for; NONE for other moves
     known: bool  # whether the seat saw it
-
-
-class _StopAtChance:
-    def pick(self, machine: Machine, choices: int, zone: int, seeded: int) -> None:
-        """Stop the machine at all chance."""
 
 
 class Replay:
@@ -224,7 +220,7 @@ def opening_of(knowledge: InformationSet) -> list[int]:
 def _opening(knowledge: InformationSet) -> Machine:
     """A machine at the first stop of the first deal that the knowledge tells of."""
     program = knowledge.program
-    machine = Machine(program, 0, _StopAtChance(), logged=True)
+    machine = Machine(program, 0, StopAtChance(), logged=True)
     machine.cells = opening_of(knowledge)
     if program.lot is not None:
         machine.outcomes = [machine.cells[program.dealer_cell]]

@@ -16,9 +16,9 @@ from ..machine.chance import Arranged
 from ..machine.events import Moved
 from ..machine.instructions import NONE
 from ..machine.machine import Machine
+from .clause_learning import learn
 from .constraints import Clause, Constraints
 from .information_set import InformationSet, carries_secrets, information_set
-from .learning import learn
 from .paths import CardPaths
 from .replay import Guess, Replay
 

@@ -136,9 +136,7 @@ class _Repair:
             there = step.scratch & ~step.cards
             is_sighting = (step.source == step.target) & (there != 0)
             with f.either(is_sighting & (draws.below(self.random, 2) == 0)) as (stand_in, swap):
-                with (
-                    stand_in
-                ):  # the card may be needed where it is, so another there takes the step
+                with stand_in:  # the card may be needed there, so another takes the step
                     step.cards.set(step.cards ^ (self.card | _any_of(f, there, self.random)))
                 with swap:
                     self._weigh_segments()

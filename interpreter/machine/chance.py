@@ -7,6 +7,13 @@ from .instructions import NONE, members
 from .machine import Machine
 
 
+class StopAtChance:
+    """Answers nothing, so that the machine stops at all chance."""
+
+    def pick(self, machine: Machine, choices: int, zone: int, seeded: int) -> None:
+        return None
+
+
 @dataclass(frozen=True)
 class Arranged:
     """Past outcomes in order, then a chosen dealer and stacked shuffles, then the seed.

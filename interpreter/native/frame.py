@@ -97,9 +97,7 @@ class Frame:
             values = range(self.offsets[first], self.offsets[last] + 1 + self.is_wide(last))
             self.pages = Pages(program, self.sets, self.words, values)
             self.words = self.pages.end
-            self.indexed |= (
-                self.observed
-            )  # so that `Sight` can read them in the middle of a playout
+            self.indexed |= self.observed  # so that `Sight` can read them during a playout
         self.choices = [pc for pc in self.reachable if program.code[pc].op is Op.CHOOSE]
         self._blank = self.packed(program.cells)
         self._blank[Field.PC] = NONE

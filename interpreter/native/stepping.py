@@ -7,6 +7,7 @@ from ..machine.program import Branch, Decision, Note
 from . import draws
 from .code import Function, Module
 from .events import Listener
+from .faces import Faces
 from .frame import Field, Frame, Stop
 from .translation import Translation
 from .values import POINTER, WIDE, WORD, Memory, Value
@@ -136,11 +137,8 @@ class _Play(_Resuming):
             picked.set(choices & f.constant(1, self.sets) << wanted)
             with f.when(picked == 0, rarely=True):  # an equal card will do
                 self.stop_if((zone == NONE) | (wanted >= len(cards)), Stop.MISFIT)
-                copies = dict.fromkeys(range(len(cards)), 0)
-                for at, card in enumerate(cards):
-                    copies[card.face] |= 1 << at
-                equal = f.table([copies[card.face] for card in cards], self.sets)[wanted]
-                picked.set(choices & equal & 0 - (choices & equal))
+                equal = choices & Faces(f, self.program, self.sets).copies(wanted)
+                picked.set(equal & 0 - equal)
                 self.stop_if(picked == 0, Stop.MISFIT)
         return picked.get()
 

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from .. import limits
 from ..api.wording import plain
+from ..errors import SetupError
 from ..machine.layout import MEMBER_OF, SET_OF, Type
 from ..machine.program import Holder, Program
 
@@ -81,6 +82,10 @@ class VectorLayout:
 
     def split(self, vectors: Vector) -> dict[str, Vector]:
         """The blocks by name, of one vector or of one in each row. They share its memory."""
+        if (size := vectors.shape[-1]) < self.size:
+            raise SetupError(
+                f"An observation of this game has {self.size:,} numbers, not {size:,}."
+            )
         return {
             name: vectors[..., start : start + math.prod(shape)].reshape(vectors.shape[:-1] + shape)
             for (name, shape), start in zip(self.shapes.items(), self.starts.values(), strict=True)

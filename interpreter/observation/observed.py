@@ -18,7 +18,7 @@ from ..machine.program import Program
 from ..native import censor
 from ..native.follower import Script, scripted
 from .layout import Vector
-from .routines import FIRST_LOG_CAPACITY, Routines
+from .routines import FIRST_LOG_CAPACITY, Code, Routines
 
 
 class Observation(NamedTuple):
@@ -26,27 +26,18 @@ class Observation(NamedTuple):
     mask: NDArray[np.int8]  # by move: whether the viewer may make it now
 
 
-class _Code:
+@lru_cache(maxsize=32)
+def _code(program: Program) -> Code:
     """Python takes longer over a move than this does, so it is not worth the optimiser's time."""
-
-    def __init__(self, program: Program) -> None:
-        self.viewers = {viewer: bit for bit, viewer in enumerate(censor.viewers(program))}
-        self.routines = Routines(program, len(self.viewers), optimised=False)
-        self._compiled = self.routines.module.compile(optimised=False)
-        self.advance = self._compiled["advance"].brief_call
-        self.observe = self._compiled["observe"].brief_call
-        self.entry_size = self.routines.schema.entry_size
-        self.sizes = self.routines.schema.vector.size, len(program.moves)
-
-
-_code = lru_cache(maxsize=32)(_Code)
+    return Routines(program, len(censor.viewers(program)), optimised=False).compile()
 
 
 class ObservedGame:
     def __init__(self, program: Program, seed: int) -> None:
         self._code = code = _code(program)
-        self._words = code.routines.schema.blank(seed)
-        self._log = array("q", [0]) * (FIRST_LOG_CAPACITY * code.entry_size)
+        self._viewers = censor.viewers(program)
+        self._words = code.schema.blank(seed)
+        self._log = array("q", [0]) * (FIRST_LOG_CAPACITY * code.schema.entry_size)
 
     def clone(self) -> Self:
         twin: Self = copy.copy(self)
@@ -60,17 +51,20 @@ class ObservedGame:
                 self.play(move)
             return
         code, (log, words) = self._code, self._log.buffer_info()
-        stop = code.advance(self._words.buffer_info()[0], log, words // code.entry_size, move)
+        game, entry_size = self._words.buffer_info()[0], code.schema.entry_size
+        stop = code.routines["advance"].brief_call(game, log, words // entry_size, move)
         if stop < 0:
-            room = code.routines.larger_capacity(-stop) * code.entry_size
+            room = code.larger_capacity(-stop) * entry_size
             self._log += array("q", [0]) * (room - words)
             self.play(move)
 
     def observe(self, viewer: int) -> Observation:
-        code = self._code
-        vector, mask = np.empty(code.sizes[0], np.float32), np.empty(code.sizes[1], np.int8)
+        schema, routines = self._code
+        vector = np.empty(schema.vector.size, np.float32)
+        mask = np.empty(len(schema.program.moves), np.int8)
         game, log = self._words.buffer_info()[0], self._log.buffer_info()[0]
-        code.observe(game, log, code.viewers[viewer], vector.ctypes.data, mask.ctypes.data)
+        bit = self._viewers.index(viewer)
+        routines["observe"].brief_call(game, log, bit, vector.ctypes.data, mask.ctypes.data)
         return Observation(vector, mask)
 
 

@@ -1,8 +1,10 @@
 """The native functions of an observed game: make a move, and write what a viewer observes."""
 
+from typing import NamedTuple
+
 from .. import limits
 from ..machine.program import Program
-from ..native.code import Function, Module
+from ..native.code import Function, Module, Routine
 from ..native.frame import Field, Frame
 from ..native.stepping import define_legal, define_play
 from ..native.values import BYTE, POINTER, WORD
@@ -13,6 +15,24 @@ from .schema import Fact, LogField, Schema
 
 FIRST_LOG_CAPACITY = 500  # entries
 _LONGEST_UNREAD = 300
+
+
+class Code(NamedTuple):
+    """All that is kept after compiling, since the IR is large."""
+
+    schema: Schema
+    routines: dict[str, Routine]
+
+    def larger_capacity(self, needed: int) -> int:
+        """For a log that was too small."""
+        if needed > limits.LOGGED_EVENTS:
+            raise self.schema.program.code[0].span.error(
+                "limit",
+                f"One move or `together` block has more than {limits.LOGGED_EVENTS:,} events, "
+                "too many to observe.",
+                "Announce, move and set less often.",
+            )
+        return min(2 * needed, limits.LOGGED_EVENTS)
 
 
 class Routines:
@@ -28,23 +48,16 @@ class Routines:
 
     def __init__(self, program: Program, viewers: int, *, optimised: bool) -> None:
         self.schema = schema = Schema(Frame(program, raises_events=True), viewers)
-        rules = Module()
+        self._optimised, rules = optimised, Module()
         define_play(rules, schema.frame, lambda f, _, game: Log(f, schema, game))
         self._play = rules.compile(optimised=optimised and schema.frame.optimised)["play"]
         self.module = Module()
         self._narrate = define_narrate(self.module, schema)
         self.advance, self.observe = self._define_advance(), self._define_observe()
 
-    def larger_capacity(self, needed: int) -> int:
-        """For a log that was too small."""
-        if needed > limits.LOGGED_EVENTS:
-            raise self.schema.program.code[0].span.error(
-                "limit",
-                f"One move or `together` block has more than {limits.LOGGED_EVENTS:,} events, "
-                "too many to observe.",
-                "Announce, move and set less often.",
-            )
-        return min(2 * needed, limits.LOGGED_EVENTS)
+    def compile(self) -> Code:
+        routines = self.module.compile(optimised=self._optimised)
+        return Code(self.schema, {**routines, "play": self._play})
 
     def _define_advance(self) -> Function:
         schema, size = self.schema, self.schema.entry_size

@@ -10,7 +10,7 @@ from ..native import draws
 from ..native.code import Function
 from ..native.frame import Field, Frame, Stop
 from ..native.values import BYTE, HALF, POINTER, REAL, WORD, Kind, Memory, Operand, Value
-from .routines import Routines
+from .routines import Code, Routines
 from .schema import LogField, Schema
 
 _TABLES_WORTH_OPTIMISING = 10  # with fewer, a step's time goes in Python
@@ -48,25 +48,20 @@ class Trouble(IntEnum):
     NO_DECISION = 2
 
 
-class TablesCode:
+def tables_code(program: Program, tables: int) -> Code:
     """`first_illegal(arguments)` gives a table's number, or the number of tables.
 
     `step(arguments)` makes each table's move, starts its next match if need be, and observes it.
     """
-
-    def __init__(self, program: Program, optimised: bool) -> None:
-        self.routines = routines = Routines(program, program.layout.players, optimised=optimised)
-        _define_first_illegal(routines.module.function("first_illegal", POINTER), program)
-        _Step(routines.module.function("step", POINTER), routines).define()
-        compiled = routines.module.compile(optimised=optimised)
-        self.first_illegal, self.step = compiled["first_illegal"], compiled["step"]
+    return _compiled(program, tables >= _TABLES_WORTH_OPTIMISING)
 
 
-_cached = lru_cache(maxsize=32)(TablesCode)
-
-
-def tables_code(program: Program, tables: int) -> TablesCode:
-    return _cached(program, tables >= _TABLES_WORTH_OPTIMISING)
+@lru_cache(maxsize=32)
+def _compiled(program: Program, optimised: bool) -> Code:
+    routines = Routines(program, program.layout.players, optimised=optimised)
+    _define_first_illegal(routines.module.function("first_illegal", POINTER), program)
+    _Step(routines.module.function("step", POINTER), routines).define()
+    return routines.compile()
 
 
 def _define_first_illegal(f: Function, program: Program) -> None:
