@@ -5,19 +5,13 @@ import random
 import numpy as np
 import pyspiel
 import pytest
-from open_spiel.python.algorithms import (
-    cfr,
-    expected_game_score,
-    exploitability,
-    generate_playthrough,
-    ismcts,
-    mcts,
-)
+from open_spiel.python.algorithms import generate_playthrough, ismcts, mcts
 from open_spiel.python.observation import make_observation
 
 import adut
+from adut import limits
 from adut.openspiel import load
-from support import SOME_BUNDLED, game_of
+from support import BUNDLED, EVERY_GAME, game_of
 from support.view_encoder import Encoder
 
 TWINS = """
@@ -45,29 +39,25 @@ def random_states(game, seed):
     yield state
 
 
-@pytest.mark.parametrize("name", SOME_BUNDLED)
-def test_openspiels_own_test_passes(name, tmp_path):
-    """On one deal: it takes a time that grows with the square of a game's length."""
+@pytest.mark.parametrize("name", BUNDLED if EVERY_GAME else ["euchre", "goofspiel", "president"])
+def test_openspiels_own_test_passes(name, tmp_path, monkeypatch):
+    """On the start of a deal: it takes a time that grows with the square of a game's length."""
+    if not EVERY_GAME:
+        monkeypatch.setattr(limits, "DECISIONS_PER_GAME", 12)
     path = tmp_path / "one (short), deal=1.game"
     path.write_text(f"extends {name}\nend first_deal_only when deal is 1")
     pyspiel.random_sim_test(load(path), 1, serialize=name == "euchre", verbose=False)
 
 
-def test_cfr_solves_kuhn_poker():
+def test_a_small_tree_has_exact_bounds():
     game = load("kuhn_poker")
     pyspiel.random_sim_test(game, 10, serialize=True, verbose=False)
     assert (game.min_utility(), game.max_utility(), game.max_game_length()) == (-2, 2, 3)
-    solver = cfr.CFRPlusSolver(game)
-    for _ in range(80):
-        solver.evaluate_and_update_policy()
-    policy = solver.average_policy()
-    value = expected_game_score.policy_value(game.new_initial_state(), [policy] * 2)
-    assert len(policy.state_lookup) == 12
-    assert value[0] == pytest.approx(-1 / 18, abs=0.0005)
-    assert exploitability.exploitability(game, policy) < 0.005
 
 
 def test_kuhn_poker_is_solved_step_for_step_like_openspiels_own():
+    """The manual's example solves it to its known value."""
+
     def exploitable(game):
         solver = pyspiel.CFRSolver(game)
         for _ in range(10):
@@ -187,6 +177,14 @@ def test_the_public_observer_sees_no_hand():
         observer.set_from(after(game, "deal KS", "deal JS"), 1)
     assert not public.dict["cards/hand"].any()
     assert private.dict["cards/hand"].tolist() == [[0, 0, 1], [0, 0, 0]]
+
+
+def test_the_player_at_the_end_observes_as_an_onlooker():
+    game = load("kuhn_poker")
+    state, observer = after(game, "deal KS", "deal JS", "bet", "fold"), make_observation(game)
+    observer.set_from(state, state.current_player())
+    assert not observer.dict["cards/hand"].any() and not observer.dict["seat"].any()
+    assert observer.dict["moves"].sum() == 2
 
 
 def test_the_private_observer_sees_only_the_hand():

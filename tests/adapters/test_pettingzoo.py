@@ -1,5 +1,5 @@
+import importlib
 import pickle
-import subprocess
 import sys
 
 import numpy as np
@@ -9,7 +9,7 @@ from pettingzoo.test import api_test, seed_test
 import adut
 from adut import limits
 from adut.pettingzoo import env
-from support import SOME_BUNDLED, game_of
+from support import EVERY_GAME, SOME_BUNDLED, game_of
 from support.observations import observations_agree
 
 pytestmark = [
@@ -64,10 +64,12 @@ def spelled(rows):
 
 @pytest.mark.parametrize("name", SOME_BUNDLED)
 def test_pettingzoos_own_tests_pass_and_each_vector_is_that_of_the_view(name):
-    options = {"deals": 1} if "deals" in adut.load(name).options else {}
-    api_test(env(name, **options), num_cycles=25)
-    seed_test(lambda: env(name, **options), num_cycles=8)
-    assert observations_agree(env(name, **options).unwrapped.game, [1], 40, share=0.1)
+    game = adut.load(name)
+    game = adut.load(name, deals=1) if "deals" in game.options else game
+    assert observations_agree(game, [1], 40, share=0.1)
+    if EVERY_GAME or name in ("euchre", "goofspiel", "president"):
+        api_test(env(game), num_cycles=25)
+        seed_test(lambda: env(game), num_cycles=8)
 
 
 def test_an_episode_is_the_match_of_its_seed():
@@ -181,15 +183,11 @@ def test_a_zone_may_share_its_name_with_a_librarys():
     assert sorted(counts) == [[1], [1, 1]]
 
 
-def test_a_missing_extra_is_named():
-    script = """
-import importlib, sys
-sys.modules.update(pettingzoo=None, gymnasium=None, pyspiel=None)
-for name in ("pettingzoo", "openspiel"):
-    try:
-        importlib.import_module("adut." + name)
-    except ImportError as error:
-        print(error)
-"""
-    said = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout
-    assert 'pip install ".[pettingzoo]"' in said and 'pip install ".[openspiel]"' in said
+@pytest.mark.parametrize(
+    ("extra", "library"), [("pettingzoo", "gymnasium"), ("openspiel", "pyspiel")]
+)
+def test_a_missing_extra_is_named(monkeypatch, extra, library):
+    monkeypatch.setitem(sys.modules, library, None)
+    monkeypatch.delitem(sys.modules, f"adut.{extra}", raising=False)
+    with pytest.raises(ImportError, match=rf'pip install ".\[{extra}\]"'):
+        importlib.import_module(f"adut.{extra}")

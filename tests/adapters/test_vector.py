@@ -2,6 +2,7 @@ import copy
 import pickle
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -109,6 +110,17 @@ def test_arrays_that_are_kept_stay_as_they_were():
     assert tables.blocks(tables.observations)["cards/hand"].sum(axis=2).tolist() == [[1, 0]] * 4
 
 
+def test_arrays_that_are_changed_and_dropped_leave_no_trace():
+    tables, twin = (VectorEnv("kuhn_poker", 4, seed=1) for _ in range(2))
+    for _ in range(4):
+        actions = first_actions(twin)
+        tables.observations[:], tables.masks[:], tables.players[:] = 7, True, 7
+        for each in tables, twin:
+            each.step(actions)
+        for name in "observations", "masks", "players":
+            assert np.array_equal(getattr(tables, name), getattr(twin, name))
+
+
 def test_copies_go_on_alike_and_apart():
     tables = VectorEnv("kuhn_poker", 4, seed=1)
     twins = [copy.copy(tables), pickle.loads(pickle.dumps(tables))]
@@ -116,6 +128,28 @@ def test_copies_go_on_alike_and_apart():
         for _ in range(3):
             each.step(first_actions(each))
         assert np.array_equal(each.observations, tables.observations)
+
+
+def test_threads_that_share_an_environment_take_turns():
+    shared, alone = (VectorEnv("kuhn_poker", tables=4, seed=1) for _ in range(2))
+    checks = [shared.game.moves.index("check")] * 4
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(shared.step, [checks] * 401))
+    for _ in range(401):
+        alone.step(checks)
+    assert np.array_equal(shared.observations, alone.observations)
+
+
+def test_an_interrupted_reset_needs_another(monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    tables = VectorEnv("kuhn_poker", 2, seed=1)
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(tables, "_point_at_own_arrays", interrupt)
+        tables.reset()
+    with pytest.raises(adut.SetupError, match="Call `reset`"):
+        tables.step(first_actions(tables))
 
 
 def test_matches_without_a_decision_are_passed_over(risky):
@@ -150,6 +184,8 @@ def test_what_cannot_be_played_is_refused():
             VectorEnv("kuhn_poker", count)
     with pytest.raises(adut.SetupError, match="no table 2"):
         VectorEnv("kuhn_poker", 2).match(2)
+    with pytest.raises(adut.SetupError, match="numbers, not 5"):
+        VectorEnv("kuhn_poker", 2).blocks(np.zeros(5))
     with pytest.raises(adut.SetupError, match="before any player was asked"):
         VectorEnv(game_of(RISKY.replace("has AS", "is empty")), 1)
 

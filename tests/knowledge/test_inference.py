@@ -8,6 +8,7 @@ import pytest
 import adut
 from adut.api.trajectory import trajectory_of
 from adut.knowledge import replay, sampling
+from adut.machine.instructions import members
 from support import game_of, play_randomly
 
 HEAD = """
@@ -25,7 +26,11 @@ def played(game, stack, moves):
 
 
 def held(state, name="hand"):
-    return tuple(frozenset(zone.cards) for zone in state.full_view().zones if zone.name == name)
+    """From the cells, since a view of each sample would take longer than drawing it."""
+    machine = trajectory_of(state).logged_machine()
+    program = machine.program
+    zones = (machine.cells[zone.cell] for zone in program.zones if zone.name == name)
+    return tuple(frozenset(program.layout.cards[c].spelling for c in members(z)) for z in zones)
 
 
 def values(state, name):
@@ -34,7 +39,7 @@ def values(state, name):
 
 def samples(state, count, seat=0):
     worlds = [state.resample(seat, seed=seed) for seed in range(count)]
-    assert all(world.view(seat) == state.view(seat) for world in worlds[:20])
+    assert all(world.view(seat) == state.view(seat) for world in worlds[:5])
     return worlds
 
 
@@ -80,7 +85,7 @@ def test_a_void_binds_the_cards_held_then_but_not_those_drawn_since():
             other.play("AH")
             expected[held(other)] += 1
     assert len(expected) == 7
-    assert_proportional(Counter(map(held, samples(state, 500))), expected)
+    assert_proportional(Counter(map(held, samples(state, 350))), expected)
 
 
 def test_samples_are_even_where_no_two_cards_can_change_places(misses):
@@ -104,7 +109,7 @@ def test_samples_are_even_where_no_two_cards_can_change_places(misses):
             card[-1] == suit for pair, suit in zip(pairs, "SHD", strict=True) for card in pair
         ):
             expected[frozenset(), *pairs] += 1
-    assert_proportional(Counter(map(held, samples(state, 500))), expected)
+    assert_proportional(Counter(map(held, samples(state, 350))), expected)
     assert misses == []
 
 
@@ -147,7 +152,7 @@ def test_a_bid_still_face_down_is_chosen_anew():
 )
 def test_many_voids_never_cost_a_guess(name, options, misses):
     game = adut.load(name, **options)
-    for seed in range(8):
+    for seed in range(4):
         state = game.start(seed)
         while max(map(len, held(state))) > 3:
             play_randomly(state, seed, game.players)

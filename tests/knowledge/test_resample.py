@@ -7,7 +7,7 @@ import random
 import pytest
 
 import adut
-from support import SOME_BUNDLED, play_randomly
+from support import EVERY_GAME, SOME_BUNDLED, play_randomly
 
 
 def position(name, seed, moves):
@@ -21,24 +21,16 @@ def hands(state):
 
 
 @pytest.mark.parametrize("name", SOME_BUNDLED)
-def test_the_seat_sees_the_same_and_the_history_is_legal(name):
-    for seed, moves in enumerate([0, 1, 2, 5, 14, 33, 70]):
+def test_a_sample_looks_the_same_to_the_seat_is_legal_and_gives_the_same_samples(name):
+    for seed, moves in enumerate([0, 1, 2, 5, 11, 40, 70] if EVERY_GAME else [0, 1, 11, 40]):
         state = position(name, seed, moves)
         seat = seed % state.game.players
-        world = state.resample(seat, seed=seed)
+        world = state.resample(seat, seed=99)
         assert world.view(seat) == state.view(seat)
+        if moves in (1, 11, 40):
+            one, other = (each.resample(seat, seed=3) for each in (state, world))
+            assert (one.full_view(), one.seed) == (other.full_view(), other.seed)
     assert adut.Record.of(world).replay().full_view() == world.full_view()
-
-
-@pytest.mark.parametrize("name", SOME_BUNDLED)
-def test_states_that_look_alike_give_the_same_sample(name):
-    for seed, moves in enumerate([1, 11, 40]):
-        state = position(name, seed, moves)
-        seat = (seed + 1) % state.game.players
-        twin = state.resample(seat, seed=99)
-        one, other = (each.resample(seat, seed=3) for each in (state, twin))
-        assert one.full_view() == other.full_view()
-        assert one.seed == other.seed
 
 
 def test_the_sample_ignores_where_the_cards_really_are_and_the_order_they_came_in():

@@ -1,6 +1,7 @@
 """The native machine plays just the games that the Python machine does."""
 
 from array import array
+from functools import cache
 
 import pytest
 from hypothesis import assume, given, settings
@@ -15,7 +16,7 @@ from adut.native.compiled import Compiled
 from adut.native.frame import Field, Stop
 from adut.native.policy import Policy, played
 from adut.native.stepping import define_play, define_playout
-from support import SOME_BUNDLED, game_of
+from support import EVERY_GAME, SOME_BUNDLED, game_of
 from support.generated import made_up_rules
 from support.machines import (
     SMALL_LIMITS,
@@ -50,25 +51,25 @@ def unoptimised(monkeypatch):
 
 @pytest.mark.parametrize("name", SOME_BUNDLED)
 def test_whole_games_of_every_bundled_game(name, request):
-    if compiled_game(adut.load(name)).book.source.name.startswith("<adut>/variants"):
+    if not EVERY_GAME and name not in ("euchre", "golf"):
         request.getfixturevalue("unoptimised")
     short = {"deals": 2} if "deals" in adut.load(name).options else {}
     program = compiled_game(adut.load(name, **short)).program
     assert batches_agree(program, range(2**64 - 1, 2**64), 1500, [Policy.RANDOM]) == {"OVER"}
 
 
-@pytest.mark.parametrize("name", ["euchre", "scarto"])
+@pytest.mark.parametrize("name", ["scarto", "euchre"] if EVERY_GAME else ["scarto"])
 def test_move_by_move(name):
     steps_agree(compiled_game(adut.load(name)).program, range(2), 200)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(8 if EVERY_GAME else 3))
 def test_mutants_of_bundled_games(small_limits, unoptimised, seed):
     assert batches_agree(compiled_game(mutant(seed)).program, range(2), 60)
 
 
 @given(made_up_rules())
-@settings(max_examples=4)
+@settings(max_examples=4 if EVERY_GAME else 2)
 def test_made_up_rules(text):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in SMALL_LIMITS.items():
@@ -124,8 +125,13 @@ def test_the_policies_differ_as_they_are_named():
         assert played(program, seed, Policy.LAST)[1][0] == legal[-1]
 
 
-def scripted(program, outcomes):
-    (layout, code), script = routines(program, define_play), array("q", outcomes)
+@cache
+def ragged():
+    return routines(compiled_game(game_of(RAGGED)).program, define_play, define_playout)
+
+
+def scripted(outcomes):
+    (layout, code), script = ragged(), array("q", outcomes)
     state = layout.blank(7)
     state[Field.SCRIPT], state[Field.SCRIPT_LEFT] = script.buffer_info()
     return code["play"].call(state.buffer_info()[0], 0), layout, state
@@ -134,7 +140,7 @@ def scripted(program, outcomes):
 def test_a_script_answers_chance_before_the_seed_does():
     program = compiled_game(game_of(RAGGED)).program
     outcomes = (1, 4, 4, 15)  # the dealer, a card and its equal, and one more
-    stop, layout, state = scripted(program, outcomes)
+    stop, layout, state = scripted(outcomes)
     machine = Machine(program, 7, Arranged(outcomes))
     assert stop == Stop.DECISION
     assert [layout.read(state, hand) for hand in (0, 1)] == machine.cells[:2]
@@ -143,15 +149,15 @@ def test_a_script_answers_chance_before_the_seed_does():
 
 @pytest.mark.parametrize("outcomes", [(2,), (0, 4, 4, 4), (0, 16), (0, 64), (0, -1)])
 def test_a_script_that_cannot_happen_is_refused(outcomes):
-    assert scripted(compiled_game(game_of(RAGGED)).program, outcomes)[0] == Stop.MISFIT
+    assert scripted(outcomes)[0] == Stop.MISFIT
 
 
 @pytest.mark.parametrize(
     "last_deal, stop, score", [(1, Stop.PAUSED, 1), (2, Stop.PAUSED, 2), (3, Stop.OVER, 3)]
 )
 def test_a_playout_ends_with_its_last_deal(last_deal, stop, score):
-    program = compiled_game(game_of(RAGGED)).program
-    layout, code = routines(program, define_playout)
+    layout, code = ragged()
+    program = layout.program
     state = layout.of(Machine(program, 1))
     assert code["playout"].call(state.buffer_info()[0], 5, last_deal) == stop
     assert [layout.read(state, cell) for cell in program.score_cells] == [score, score]

@@ -7,16 +7,37 @@ from adut.api.compiled import compiled_game
 from adut.api.remembered import remembered
 from adut.machine.instructions import members
 from adut.native.compiled import remembering
-from support import play_randomly
+from support import BUNDLED, EVERY_GAME, game_of, play_randomly
 from support.generated import rules_from_seed
 from support.machines import loaded
 from support.recall import sight_agrees, sight_reader
 from support.secretive import secretive_rules
 
+PILES = """use french, tricks
+    players 2
+    deck { ranks A K Q (2 copies) }
+    pile discards: public
+    zone box per player: hidden
+    phase deal { deal 7 cards to each hand; deal 1 card to discards }
+    phase swap: repeat 3 times: each player {
+      ask player "?" to discard 2 cards from hand: move cards to discards
+      ask player "?" {
+        may take: deal 1 card from discards to hand
+        may draw: deal 1 card to hand
+      }
+    }
+    phase hide: each player: ask player secretly "?" to choose a card from hand: move card to box
+    phase play: play 2 tricks led by dealer { obey follow_suit }
+    end twice when deal is 2"""
 
-@pytest.mark.parametrize("name", ["hearts", "bridge", "doppelkopf", "goofspiel", "rummy"])
+
+@pytest.mark.parametrize("name", BUNDLED if EVERY_GAME else ["hearts", "bridge", "goofspiel"])
 def test_sight_follows_the_stream_in_bundled_games(name):
     assert sight_agrees(compiled_game(adut.load(name)).program, [1], 40)
+
+
+def test_sight_follows_the_stream_with_piles_and_picks_of_equal_cards():
+    assert sight_agrees(compiled_game(game_of(PILES)).program, [1], 40) == 40
 
 
 @pytest.mark.parametrize("generator", [rules_from_seed, secretive_rules])
@@ -53,11 +74,11 @@ def test_the_trick_and_the_hand_in_turn_are_as_the_view_has_them():
 
 
 def test_a_seat_knows_its_own_picks_until_the_move_is_whole():
-    game = adut.load("cribbage")
+    game = game_of(PILES)
     state, read = game.start(1), sight_reader(compiled_game(game).program)
     seat, pick = state.player, state.legal_moves()[0]
     state.play(pick)
-    card = 1 << list(game.cards).index(pick.split()[1])
+    card = 1 << 2 * list(game.cards).index(pick.split()[1])
     assert [read(remembered(state), each)["picked"] for each in (seat, 1 - seat)] == [[card], [0]]
     state.play(state.legal_moves()[0])
     assert read(remembered(state), state.player)["picked"] == [0]

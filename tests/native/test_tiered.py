@@ -1,3 +1,4 @@
+import math
 import threading
 
 import adut
@@ -15,6 +16,7 @@ def test_the_search_makes_the_same_moves_before_and_after_it_is_optimised(monkey
         return made
 
     game = adut.load("agram", players=2)
+    monkeypatch.setattr("adut.native.tiered._SECONDS_WORTH_OPTIMISING", math.inf)
     searcher.cache_clear()
     before = moves()
     quick = searcher(compiled_game(game).program, None)[1]._routines

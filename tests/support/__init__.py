@@ -17,7 +17,8 @@ _ONE_OF_EACH_KIND = [
     *("forhend_i_bekhend", "odynadtsiat", "euchre", "crazy_eights", "goofspiel", "kuhn_poker"),
     *("bridge", "president", "golf", "even_keel"),
 ]
-SOME_BUNDLED = BUNDLED if os.environ.get("ADUT_TEST_EVERY_GAME") else _ONE_OF_EACH_KIND
+EVERY_GAME = bool(os.environ.get("ADUT_TEST_EVERY_GAME"))
+SOME_BUNDLED = BUNDLED if EVERY_GAME else _ONE_OF_EACH_KIND
 
 
 def book_of(text):

@@ -1,6 +1,7 @@
 """Hold the native observation to the one that is worked out from a view."""
 
 import random
+from unittest.mock import patch
 
 import numpy as np
 
@@ -22,6 +23,12 @@ def differing(encoder, native, expected):
     }
 
 
+def observed(state, viewer):
+    """In memory that is not zero, as that of a new array need not be."""
+    with patch("numpy.empty", lambda size, kind: np.full(size, 99, kind)):
+        return observation_of(state, viewer)
+
+
 def observations_agree(game, seeds, most, share=1.0):
     """For every viewer, at that share of the decisions and at the end. Counts the vectors."""
     encoder, layout, count = Encoder(game), vector_layout(compiled_game(game).program), 0
@@ -35,7 +42,7 @@ def observations_agree(game, seeds, most, share=1.0):
                 is_last = state.player is None or len(moves) == most
                 viewers = [*range(game.players), ONLOOKER, REFEREE]
                 for viewer in viewers if is_last or chooser.random() < share else ():
-                    view, (vector, mask) = state._view(viewer), observation_of(state, viewer)
+                    view, (vector, mask) = state._view(viewer), observed(state, viewer)
                     wrong = differing(encoder, vector, encoder.encode(view))
                     assert not wrong, (wrong, seed, viewer, moves)
                     legal = state.legal_moves() if viewer == state.player else []
