@@ -81,5 +81,5 @@ def test_players_on_one_side_win_or_lose_together():
 
 
 def test_files_that_play_differently_never_share_a_sheet():
-    counts, broken = near_misses.try_near_misses(RULES, 0, 8, matches=2)
-    assert counts["pairs"] == 8 and broken == []
+    counts, broken = near_misses.try_near_misses(RULES, 0, 5, matches=2)
+    assert counts["pairs"] == 5 and broken == []

@@ -1,6 +1,7 @@
 """An editor's side of the protocol, over pytest-lsp's client. In a text, `‸` marks the cursor."""
 
 import asyncio
+import os
 import re
 import sys
 from collections import defaultdict
@@ -27,7 +28,8 @@ def _client():
     return client
 
 
-SERVER = ClientServerConfig([sys.executable, "-m", "adut", "lsp"], client_factory=_client)
+# The environment from before the tests move the cache, in which the parser's tables are kept.
+SERVER = ClientServerConfig([sys.executable, "-m", "adut", "lsp"], _client, dict(os.environ))
 
 
 class Editor:
