@@ -166,10 +166,7 @@ def _pack(at: Wording, is_reordered: bool) -> tuple[Phrase, Block]:
     listing = {ranks: suits for ranks, suits in rows.items() if ranks}
     if at.for_players and "no cards" in listing:
         del listing["no cards"]
-        held = {card.suit for card in layout.cards}
-        bare = [spaced(suit.name) for place, suit in enumerate(layout.suits) if place not in held]
-        names = joined((say("“{}”", each) for each in bare), "or")
-        text = say("{} None is printed with the suit {}.", text, names)
+        text = say("{} {}", text, _suits_without_cards(layout))
     if at.for_players and len(listing) == 1 and layout.suits and not is_reordered:
         ((ranks, suits),) = listing.items()
         order = say("In {}, the cards from high to low are {}.", joined(suits, "and"), ranks)
@@ -179,6 +176,15 @@ def _pack(at: Wording, is_reordered: bool) -> tuple[Phrase, Block]:
     heads = ("Suit", "Cards" if is_reordered else "Cards, from high to low")
     cells = ((", ".join(suits), ranks) for ranks, suits in listing.items())
     return text, Grid(tuple((styled(one), styled(other)) for one, other in (heads, *cells)))
+
+
+def _suits_without_cards(layout: Layout) -> Phrase:
+    held = {card.suit for card in layout.cards}
+    bare = [spaced(suit.name) for place, suit in enumerate(layout.suits) if place not in held]
+    names = joined((say("“{}”", each.capitalize()) for each in bare), "and")
+    if len(bare) == 1:
+        return say("{} also counts as a suit, but has no cards of its own.", names)
+    return say("{} also count as suits, but have no cards of their own.", names)
 
 
 def _speaks_of_strength(rules: play.TypedRules) -> bool:
