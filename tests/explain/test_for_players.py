@@ -272,9 +272,9 @@ def test_what_follows_every_move_alike_is_told_once(last, times):
 
 
 def test_a_suit_without_cards_is_told_apart_from_the_pack():
-    sheet = sheet_of("deck { ranks A K in hearts spades diamonds }\nphase p: show kitty")
-    assert "“Clubs” also counts as a suit, but has no cards of its own." in sheet
-    assert "♣" not in sheet
+    sheet = sheet_of('suit grand: G "★"\ndeck { ranks A K in hearts spades }\nphase p: show kitty')
+    assert "“Grand” also counts as a suit, but has no cards of its own." in sheet
+    assert "★" not in sheet
 
 
 def test_files_without_comments_that_play_differently_never_share_a_sheet(monkeypatch):
