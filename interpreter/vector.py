@@ -16,6 +16,7 @@ from .api.state import State
 from .api.trajectory import match_seed, trajectory_of
 from .errors import IllegalMove, SetupError
 from .machine import rng
+from .native.code import address_of
 from .native.frame import Field, signed
 from .observation.layout import Vector
 from .observation.routines import FIRST_LOG_CAPACITY
@@ -73,7 +74,7 @@ class VectorEnv:
             self.seed = seed
             self._matches = np.full(tables, -1, np.int64)
         self._matches += 1
-        self._games = np.empty((tables, schema.size), np.int64)
+        self._games = np.zeros((tables, schema.size), np.int64)
         self._logs = np.zeros((tables, FIRST_LOG_CAPACITY, schema.entry_size), np.int64)
         self._histories = np.zeros((tables, _FIRST_HISTORY_CAPACITY), np.int32)
         self._starting = np.ones(tables, np.int64)
@@ -141,13 +142,13 @@ class VectorEnv:
 
     def _point_at(self, **arrays: NDArray[Any]) -> None:
         for name, array in arrays.items():
-            self._arguments[Argument[name]] = array.ctypes.data
+            self._arguments[Argument[name]] = address_of(array)
 
     def _point_at_own_arrays(self) -> None:
         self._point_at(GAMES=self._games, LOGS=self._logs, HISTORIES=self._histories)
         self._point_at(MATCHES=self._matches, STARTING=self._starting)
         self._point_at(ACTIONS=self._actions, MASKS=self._legal)
-        self._address: int = self._arguments.ctypes.data
+        self._address = address_of(self._arguments)
         self._arguments[Argument.SEED] = signed(self.seed)
         self._arguments[Argument.TABLES] = self._tables
         self._arguments[Argument.LOG_CAPACITY] = self._logs.shape[1]
@@ -163,9 +164,8 @@ class VectorEnv:
 
     def _check_size(self, entries: int, moves: int) -> None:
         schema = self._code.schema
-        each = 8 * (schema.size + entries * schema.entry_size) + 4 * (
-            moves + 2 * schema.vector.size
-        )
+        words = schema.size + entries * schema.entry_size
+        each = 8 * words + 4 * (moves + 2 * schema.vector.size)  # the user may keep one vector
         if self._tables * each > limits.VECTOR_BYTES:
             raise SetupError(
                 f"{self._tables:,} tables of {self.game.title} need more than the limit of "

@@ -30,6 +30,12 @@ Block: TypeAlias = Any
 _RARELY = [1, 2000]
 _CACHE_LINE = 64  # bytes
 _MOST_PREFETCHED = 4096  # bytes; the processor finds a longer run by itself
+_ANY_BUFFER = ctypes.c_char * 0
+
+
+def address_of(buffer: Any) -> int:
+    """Of a writable, contiguous array. This takes a third of the time of numpy's `ctypes.data`."""
+    return ctypes.addressof(_ANY_BUFFER.from_buffer(buffer))
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from ..api.state import State
 from ..api.trajectory import trajectory_of
 from ..machine.program import Program
 from ..native import censor
+from ..native.code import address_of
 from ..native.follower import Script, scripted
 from .layout import Vector
 from .routines import FIRST_LOG_CAPACITY, Code, Routines
@@ -64,7 +65,7 @@ class ObservedGame:
         mask = np.empty(len(schema.program.moves), np.int8)
         game, log = self._words.buffer_info()[0], self._log.buffer_info()[0]
         bit = self._viewers.index(viewer)
-        routines["observe"].brief_call(game, log, bit, vector.ctypes.data, mask.ctypes.data)
+        routines["observe"].brief_call(game, log, bit, address_of(vector), address_of(mask))
         return Observation(vector, mask)
 
 
