@@ -20,6 +20,7 @@ import pytest
 import adut
 from adut.api.examples import run_example
 from adut.api.game import read_book
+from adut.check import playing
 from adut.cli import main
 from adut.link.files import make_source
 from adut.syntax.parser import parse
@@ -37,7 +38,9 @@ def page_name(page):
 def test_examples_on_the_page_work(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    if page.name != "check.md":  # elsewhere `adut check` samples a tenth of its games
+        for work in ("_NATIVE_WORK", "_LEAST_NATIVE_WORK", "_RIGGED_STEPS"):
+            monkeypatch.setattr(playing, work, getattr(playing, work) // 10)
     names = {"__name__": "example"}
     for language, info, text in FENCE.findall(page.read_text(encoding="utf-8")):
         words = info.split()

@@ -25,17 +25,9 @@ def test_the_wheel_holds_every_file_and_runs_from_any_folder(tmp_path):
         for path in (source / folder).rglob("*")
         if path.is_file()
     }
-    build = [
-        sys.executable,
-        "-m",
-        "build",
-        "--wheel",
-        "--no-isolation",
-        "--outdir",
-        tmp_path,
-        source,
-    ]
-    subprocess.run(build, check=True, capture_output=True)
+    build = "import sys, setuptools.build_meta as backend; backend.build_wheel(sys.argv[1])"
+    command = [sys.executable, "-c", build, tmp_path]
+    subprocess.run(command, cwd=source, check=True, capture_output=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         assert {name for name in wheel.namelist() if ".dist-info/" not in name} == expected
         wheel.extractall(site)

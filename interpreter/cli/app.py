@@ -3,6 +3,7 @@
 import inspect
 import sys
 from collections.abc import Callable, Sequence
+from functools import cache, partial
 from typing import Annotated
 
 import typer
@@ -93,12 +94,15 @@ def _adut(
 app.callback(help=_help_of(_adut)[0], epilog=_help_of(_adut)[1])(_adut)
 
 
+_commands = cache(partial(typer.main.get_command, app))
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command and give its exit status."""
     words = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     as_json = "--json" in words
     prepare_streams()
-    commands = typer.main.get_command(app)
+    commands = _commands()
 
     def invoke() -> None:
         with commands.make_context("adut", words) as context:

@@ -165,8 +165,8 @@ def test_equal_cards_can_be_named_twice():
     assert hand(state) == ()
 
 
-def test_hints_for_people_are_whole_moves():
-    hints = whole_hints(Turn(game_of(SETS).start(1)), 3, seconds=0.2)
+def test_hints_for_people_are_whole_moves(counted_hints):
+    hints = whole_hints(Turn(game_of(SETS).start(1)), 3, seconds=6_000)
     assert (hints[0].move, hints[0].value) == ("lay 5S 5H 5D", pytest.approx(1.5, abs=0.2))
     assert len({each.move for each in hints}) == len(hints) > 1
 

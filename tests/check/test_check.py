@@ -7,7 +7,8 @@ from adut.api.game import read_book
 from adut.check import check
 from adut.check.settings import MOST_SETTINGS, choose_settings
 from adut.link.files import bundled
-from support import SOME_BUNDLED, book_of
+from support import BUNDLED, EVERY_GAME, book_of
+from support.claims import with_little_work
 
 HERE = Path(__file__).parent
 RULES = """use french, tricks
@@ -28,15 +29,20 @@ def checked(tmp_path):
     return run
 
 
+@pytest.fixture
+def brief(monkeypatch):
+    monkeypatch.setattr("adut.check.sampling._GAMES_TO_FIND_AN_END", 10)
+
+
 def complaints(report):
     return [each for each in report.diagnostics if each.severity != "note"]
 
 
-@pytest.mark.parametrize("name", SOME_BUNDLED)
-def test_the_text_of_a_bundled_game_is_clean(name, monkeypatch):
-    monkeypatch.setattr("adut.check.checker._WORK", 30_000)  # a twentieth of the usual
-    monkeypatch.setattr("adut.check.checker._CLOSER_WORK", 5_000)
-    assert complaints(check(name, games=0)) == []
+# CI also runs `adut check --strict` on them all, with the usual work.
+@pytest.mark.parametrize("name", BUNDLED if EVERY_GAME else ["crazy_eights", "euchre", "even_keel"])
+def test_the_text_of_a_bundled_game_is_clean(name):
+    with with_little_work():
+        assert complaints(check(name, games=0)) == []
 
 
 @pytest.mark.parametrize(
@@ -121,7 +127,7 @@ def test_only_the_options_at_fault_are_named(checked):
     assert problem.message.startswith("With size=27: This deals 54 cards")
 
 
-def test_more_deals_than_a_match_can_last_are_a_note_when_they_are_only_on_offer(checked):
+def test_more_deals_than_a_match_can_last_are_a_note_when_they_are_only_on_offer(checked, brief):
     rules = RULES.format(cards=2, deals="deals") + "option deals: 1 or 100000"
     (note,) = checked(rules, games=4).diagnostics
     assert (note.severity, note.code) == ("note", "never-ends")

@@ -1,7 +1,9 @@
 import pytest
 
+import adut
+from adut.api.compiled import compiled_game
 from adut.check import check
-from adut.check.deck_summary import deck_lines
+from adut.check.deck_summary import deck_lines, summaries
 
 REST = "use french\nplayers 2\nphase count: add 1 to score of dealer\nend one when deal is 1\n"
 
@@ -16,7 +18,7 @@ def told(tmp_path):
 
 
 def test_suits_that_rank_differently_are_told_apart():
-    [deck] = check("scarto", games=0).decks
+    [deck] = summaries([compiled_game(adut.load("scarto")).typed])
     assert (deck.cards, deck.extras) == (78, ("Fool",))
     assert {each.name: (each.cards, *each.highest, *each.lowest) for each in deck.suits} == {
         "tarots": (21, "20", "1"),

@@ -13,11 +13,14 @@ import adut
 from adut.api.examples import run_example
 from adut.api.game import read_book
 from adut.check import check
+from support.claims import with_little_work
 
 HERE = Path(__file__).parent
 REJECTED = sorted((HERE / "rejected").rglob("*.game"))
 ACCEPTED = sorted((HERE / "accepted").glob("*.game"))
 EXPECTATION = re.compile(r"# (error|warning|note)\[([\w-]+)\]: (.*)")
+# Whole games, whose messages owe nothing to the slow following of a deal.
+FROM_THE_TYPED_RULES = {"reaches-base", "swept-in-suits", "option-conflict"}
 RAISERS = ("error", "diagnostic", "Trouble", "Fault", "Failure", "_stuck", "Ambiguity")
 
 
@@ -35,6 +38,9 @@ def told_of(path):
     if path.stem == "example-failed":  # `adut test` tells this one
         book = read_book(path)
         return run_example(book, book.examples[0]).failures
+    if path.stem in FROM_THE_TYPED_RULES:
+        with with_little_work():
+            return check(path, games=0).diagnostics
     return check(path, games=200 if path.parent.name == "playing" else 0).diagnostics
 
 

@@ -12,7 +12,7 @@ from adut.core import tree
 from adut.link.files import bundled
 from adut.machine.machine import Status
 from adut.native.policy import played
-from support import game_of
+from support import EVERY_GAME, game_of
 from support.mutants import KINDS, mutate, without_examples
 
 
@@ -29,7 +29,7 @@ def loading_mutants(name, count):
 @pytest.mark.parametrize("name", ["kuhn_poker", "agram", "odynadtsiat", "goofspiel"])
 def test_what_is_ruled_out_never_happens_and_what_is_certain_does(name):
     complete = 0
-    for game in loading_mutants(name, 8):
+    for game in loading_mutants(name, 8 if EVERY_GAME else 5):
         facts, _ = survey(compiled_game(game).rules, 30_000, 5_000)
         machines = [
             played(compiled_game(game).program, seed, most_decisions=80)[0] for seed in range(3)

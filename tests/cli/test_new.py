@@ -7,6 +7,7 @@ import adut
 from adut.cli.starter import starter
 from adut.explain import explain
 from support import SOME_BUNDLED, failures_of, game_of
+from support.claims import with_little_work
 
 MINE = "use french\nplayers 2\nphase deal: deal 1 card to each hand\nend once when deal is 1\n"
 
@@ -14,7 +15,8 @@ MINE = "use french\nplayers 2\nphase deal: deal 1 card to each hand\nend once wh
 def test_the_new_file_is_clean_and_plays_like_its_base(cli):
     done = cli("new", "house_rules", "--from", "odynadtsiat")
     assert done.status == 0 and "house_rules.game" in done.out
-    assert cli("check", "house_rules.game", "--strict", "--games", "10").status == 0
+    with with_little_work():
+        assert cli("check", "house_rules.game", "--strict", "--games", "10").status == 0
     game = adut.load("house_rules.game")
     assert game.title == "House rules"
     assert "nothing differs" in explain(game, changes=True)

@@ -57,6 +57,6 @@ def test_undo_takes_back_a_whole_move_with_the_answer_to_it(play):
     assert adut.Record.load("a.json").moves == ("discard KS and", "discard QS", "pass")
 
 
-def test_a_hint_is_a_whole_move(play):
+def test_a_hint_is_a_whole_move(play, counted_hints):
     hinted = play("hint").split("may bring:")[1]
     assert "discard" in hinted and "♠ and" not in hinted

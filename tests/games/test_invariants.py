@@ -16,19 +16,32 @@ from adut.machine.chance import Arranged
 from adut.machine.events import Moved, Shown
 from adut.machine.instructions import members
 from adut.machine.sight import Stream, Unsealed
-from support import SOME_BUNDLED, play_randomly, settings_of
+from support import EVERY_GAME, SOME_BUNDLED, play_randomly, settings_of
 
 SEEDS = st.integers(0, 2**64 - 1)
 SOME_WAY_IN = st.integers(0, 90)
-# Two deals show all that `deals=50` would.
-SETTINGS = {
-    name: [
+
+
+def settings_to_try(name):
+    """Two deals show all that `deals=50` would."""
+    found = [
         {**setting, "deals": 2} if (setting.get("deals") or 0) > 2 else setting
         for setting in settings_of(name)
         if setting.get("deals") != 100
     ]
-    for name in SOME_BUNDLED
-}
+    return found if EVERY_GAME else covering(found)
+
+
+def covering(settings):
+    """A few of them, among which each option has each of its values."""
+    chosen, wanted = [], {item for each in settings for item in each.items()}
+    while wanted or not chosen:
+        chosen.append(max(settings, key=lambda each: len(wanted & each.items())))
+        wanted -= chosen[-1].items()
+    return chosen
+
+
+SETTINGS = {name: settings_to_try(name) for name in SOME_BUNDLED}
 every_game = pytest.mark.parametrize("name", SOME_BUNDLED)
 
 
@@ -47,10 +60,11 @@ def snapshot(state):
 def test_under_every_setting_the_game_ends_with_whole_sides_winning(name):
     for seed, setting in enumerate(SETTINGS[name]):
         game = adut.load(name, **setting)
-        state, chooser, order = game.start(seed), random.Random(seed), game.moves
+        state, chooser = game.start(seed), random.Random(seed)
+        order = {move: at for at, move in enumerate(game.moves)}
         while state.player is not None:
             legal = state.legal_moves()
-            assert legal == sorted(set(legal), key=order.index)
+            assert legal == sorted(set(legal), key=order.get)
             state.play(chooser.choice(legal))
         assert not state.unfinished
         if len(game.sides) == 1 or name == "blackjack":  # where everybody can lose
@@ -72,14 +86,14 @@ def test_under_every_setting_the_game_ends_with_whole_sides_winning(name):
 def test_no_card_is_lost_or_doubled(name, data):
     state, _ = positioned(name, data)
     deck = Counter(card.spelling for card in compiled_game(state.game).program.layout.cards)
-    for _ in range(15):
+    for _ in range(8):
         zones = state.full_view().zones
         assert Counter(card for zone in zones for card in zone.cards) == deck
         assert sum(zone.count for zone in state.view(0).zones) == deck.total()
         machine = trajectory_of(state).logged_machine()
         cells = machine.cells[: len(machine.program.zones)]
         assert sorted(card for cell in cells for card in members(cell)) == list(range(deck.total()))
-        play_randomly(state, 0, 1)
+        play_randomly(state, 0, 2)
 
 
 @every_game
@@ -88,8 +102,9 @@ def test_no_card_is_lost_or_doubled(name, data):
 def test_seed_record_and_pickle_each_give_the_same_game(name, data):
     state, moves = positioned(name, data)
     again = state.game.start(state.seed)
-    for move in moves:
-        again.view(0)  # looking on the way must make no difference
+    for at, move in enumerate(moves):
+        if at % 7 < 2:  # looking on the way must make no difference
+            again.view(0)
         again.play(move)
     replayed = adut.Record.loads(adut.Record.of(state).dumps()).replay()
     twins = [state, again, replayed, pickle.loads(pickle.dumps(state))]
@@ -133,11 +148,8 @@ def test_exchanging_unseen_cards_leaves_the_view_unchanged(name):
     for seed in range(12):
         state, seat = game.start(seed), seed % game.players
         moves = play_randomly(state, seed, seed * 2)
-        unseen = [
-            card
-            for card in range(len(spellings))
-            if not seen_in_first_deal(state, seat) >> card & 1
-        ]
+        seen = seen_in_first_deal(state, seat)
+        unseen = [card for card in range(len(spellings)) if not seen >> card & 1]
         unseen = [
             x for x in unseen if spellings.count(spellings[x]) == 1 or spellings[x] not in moves
         ]

@@ -53,12 +53,14 @@ def test_input_past_a_limit_is_refused(text):
     ],
     ids=lambda text: text[:30],
 )
-def test_work_that_would_end_is_stopped_at_the_limit_on_steps(text):
+def test_work_that_would_end_is_stopped_at_the_limit_on_steps(text, monkeypatch):
+    stated = f"{limits.STEPS_BETWEEN_DECISIONS:,} steps"
+    monkeypatch.setattr(limits, "STEPS_BETWEEN_DECISIONS", 100_000)  # to get there sooner
     with pytest.raises(adut.RuleError) as raised:
         game_of(HEAD + text).start(0)
     (problem,) = raised.value.diagnostics
     assert (problem.code, problem.line > 3) == ("limit", True)
-    assert f"{limits.STEPS_BETWEEN_DECISIONS:,} steps" in problem.message
+    assert stated in problem.message
 
 
 def test_deep_nesting_within_the_limit_works():

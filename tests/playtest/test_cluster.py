@@ -1,9 +1,11 @@
 """A real Dask cluster on loopback."""
 
 import io
+import os
 import re
 import shutil
 import sys
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -20,10 +22,10 @@ end nine when deal is 9
 """
 
 
-def local_cluster(workers, folder):
+def local_cluster(threads, folder):
     return LocalCluster(
-        n_workers=workers,
-        threads_per_worker=1,
+        n_workers=1,  # one that dies is replaced
+        threads_per_worker=threads,
         host="127.0.0.1",
         dashboard_address="127.0.0.1:0",
         local_directory=folder,
@@ -35,29 +37,27 @@ def test_a_worker_killed_in_mid_run_loses_no_game_and_repeats_none(tmp_path):
     path.write_text(RULES)
     game = adut.load(path)
     path.unlink()  # workers need no copy
-    local, remote, killed = io.StringIO(), io.StringIO(), []
+    local, remote, died = io.StringIO(), io.StringIO(), tmp_path / "died"
     asked = {"bots": "trained@0.001,random", "duplicate": True, "measures": "score of dealer"}
-    expected = simulate(game, 60_000, seed=1, csv=local, **asked)
+    expected = simulate(game, 1_000, seed=1, csv=local, **asked)
+
+    def die_once_in_a_later_range():
+        from adut.playtest import cluster
+
+        def play(task, usual=cluster.play):
+            if task.rounds.start:
+                with suppress(FileExistsError):
+                    died.touch(exist_ok=False)
+                    os._exit(1)
+            return usual(task)
+
+        cluster.play = play
 
     with local_cluster(2, tmp_path) as cluster, Client(cluster, set_as_default=False) as client:
-
-        def kill_a_busy_worker(done):
-            busy = [address for address, tasks in client.processing().items() if tasks]
-            if busy and not killed:
-                nanny = next(w for w in cluster.workers.values() if w.worker_address == busy[0])
-                cluster.sync(nanny.process.process.kill)
-                killed.append(done)
-
-        found = simulate(
-            game,
-            60_000,
-            seed=1,
-            cluster=cluster.scheduler_address,
-            csv=remote,
-            progress=kill_a_busy_worker,
-            **asked,
-        )
-    assert killed and killed[0] < 60_000
+        client.run(die_once_in_a_later_range)
+        address = cluster.scheduler_address
+        found = simulate(game, 1_000, seed=1, cluster=address, csv=remote, **asked)
+    assert died.exists()
     assert found == expected
     assert remote.getvalue() == local.getvalue()
 

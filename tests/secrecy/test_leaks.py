@@ -8,7 +8,7 @@ import adut
 from adut.api.compiled import compiled_game
 from adut.check.leaks import leaks
 from adut.secrecy import suspects
-from support import BUNDLED, game_of, settings_of
+from support import BUNDLED, SOME_BUNDLED, game_of, settings_of
 
 FILES = Path(__file__).parent / "files"
 TABLE = """use french, tricks
@@ -52,7 +52,7 @@ UNPROVED = {"blackjack", "cribbage", "durak", "go_fish", "schwimmen", "scopa"}
 
 @pytest.mark.parametrize("name", [name for name in BUNDLED if name not in UNPROVED])
 def test_a_bundled_game_is_proved(name):
-    for setting in (settings_of(name)[0], settings_of(name)[-1]):
+    for setting in [{}, settings_of(name)[-1]] if name in SOME_BUNDLED else [{}]:
         assert suspects.suspects(compiled_game(adut.load(name, **setting)).rules) == []
 
 

@@ -3,6 +3,7 @@
 import itertools
 import os
 import random
+from functools import cache
 
 from adut.api.examples import run_example
 from adut.api.game import from_bundle, read_book
@@ -37,6 +38,7 @@ def failures_of(text):
     return [str(each) for example in book.examples for each in run_example(book, example).failures]
 
 
+@cache
 def settings_of(name):
     """Every combination of a game's options; a long range stands for its ends and its middle."""
     book, values = read_book(name), {}

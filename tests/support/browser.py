@@ -2,6 +2,14 @@
 
 DESKTOP, PHONE = {"width": 1280, "height": 760}, {"width": 360, "height": 740}
 CORNER = {"x": 8, "y": 12}  # the part of a card that shows in a fan
+# Pictures are most of what a browser costs. A transparent page is laid out and hit just the same.
+_UNPAINTED = "addEventListener('DOMContentLoaded', () => document.body.style.opacity = 0)"
+
+
+def new_context(browser, **more):
+    context = browser.new_context(reduced_motion="reduce", device_scale_factor=0.25, **more)
+    context.add_init_script(_UNPAINTED)
+    return context
 
 
 def button(page, name):

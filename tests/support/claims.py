@@ -39,6 +39,11 @@ def refuted(program, seeds):
     return found
 
 
+def with_little_work():
+    """The checker's bounds get a fiftieth of their work, and so prove less."""
+    return patch.multiple(checker, _WORK=12_000, _CLOSER_WORK=2_000)
+
+
 @contextmanager
 def quickly():
     """With low limits, little work on each file, and no checks but those of the bounds."""

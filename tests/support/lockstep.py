@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import dataclass, field
+from functools import cache
 
 import pyspiel
 
@@ -9,6 +10,8 @@ import adut
 
 RANKS = ["2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K", "A"]
 BY_RANK = [rank + suit for rank in RANKS for suit in "CDHS"]
+
+our_game = cache(adut.load)
 
 
 @dataclass
@@ -47,7 +50,7 @@ class Euchre(Pairing):
 
 def hearts(chooser, name="hearts", **theirs):
     passing = chooser.random() < 0.75
-    ours = adut.load(name, deals=1, passing=passing)
+    ours = our_game(name, deals=1, passing=passing)
     game = pyspiel.load_game("hearts", {"pass_cards": passing, **theirs})
     return Hearts(ours, game, BY_RANK, 52, dealer=3, dealt=52, chance_before=[int(passing)])
 
@@ -59,21 +62,21 @@ def omnibus_hearts(chooser):
 def oh_hell(chooser):
     players = chooser.randint(3, 7)
     size, dealer = chooser.randint(1, 51 // players), chooser.randrange(players)
-    ours = adut.load("oh_hell", deals=1, players=players, hand_size=size)
+    ours = our_game("oh_hell", deals=1, players=players, hand_size=size)
     game = pyspiel.load_game("oh_hell", {"players": players})
     moves = [rank + suit for rank in RANKS for suit in "CDSH"] + [str(bid) for bid in range(18)]
     return Pairing(ours, game, moves, 52, dealer, players * size + 1, 0, [size, dealer])
 
 
 def spades(chooser):
-    ours = adut.load("spades", deals=1, spade_leads="last")
+    ours = our_game("spades", deals=1, spade_leads="last")
     moves = [rank + suit for suit in "CDHS" for rank in RANKS] + [str(bid) for bid in range(14)]
     return Pairing(ours, pyspiel.load_game("spades"), moves, 52, dealer=3, dealt=52)
 
 
 def euchre(chooser):
     dealer, stick = chooser.randrange(4), chooser.random() < 0.5
-    ours = adut.load("euchre", deals=1, stick_the_dealer=stick)
+    ours = our_game("euchre", deals=1, stick_the_dealer=stick)
     game = pyspiel.load_game("euchre", {"stick_the_dealer": stick})
     moves = [*BY_RANK[28:], "pass", *(f"call {suit}" for suit in "CDHS"), "alone", "with_partner"]
     return Euchre(ours, game, moves, 24, dealer, 21, dealer, [dealer])
@@ -85,7 +88,7 @@ def kuhn_poker(chooser):
             return (["fold", "call"] if "fold" in legal else ["check", "bet"])[action]
 
     game = pyspiel.load_game("kuhn_poker")
-    return Kuhn(adut.load("kuhn_poker"), game, ["JS", "QS", "KS"], 3, dealer=1, dealt=2)
+    return Kuhn(our_game("kuhn_poker"), game, ["JS", "QS", "KS"], 3, dealer=1, dealt=2)
 
 
 PAIRINGS = [hearts, omnibus_hearts, oh_hell, spades, euchre, kuhn_poker]
@@ -108,12 +111,14 @@ def play_in_lockstep(pairing_of, seed):
     shuffle = [pairing.moves[card] for card in deck]
     ours = pairing.ours.start(dealer=pairing.dealer, shuffles=[shuffle])
 
+    def where():
+        return f"{pairing.ours!r}, seed {seed}, after {theirs.history()}"
+
     while not theirs.is_terminal():
-        where = f"{pairing.ours!r}, seed {seed}, after {theirs.history()}"
         legal = ours.legal_moves()
         offered = {pairing.our_move(action, legal): action for action in theirs.legal_actions()}
-        assert ours.player == theirs.current_player(), where
-        assert sorted(legal) == sorted(offered), where
+        assert ours.player == theirs.current_player(), where()
+        assert sorted(legal) == sorted(offered), where()
         # Passing often reaches the later rounds of bidding, and low bids reach made contracts.
         cautious = [move for move in legal if move in ("pass", "0", "1", "2", "3")]
         move = chooser.choice(cautious if cautious and chooser.random() < 0.6 else legal)

@@ -9,10 +9,8 @@ from functools import cache
 
 import pyspiel
 
-import adut
-from support.lockstep import BY_RANK, RANKS
+from support.lockstep import BY_RANK, RANKS, our_game
 
-our_game = cache(adut.load)
 their_game = cache(pyspiel.load_game)
 
 

@@ -11,9 +11,9 @@ from functools import cache
 
 import pyspiel
 
-import adut
 from adut.api.state import State
 from adut.machine.chance import Arranged
+from support.lockstep import our_game
 
 RANKS = ["A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K"]
 CRIBBAGE_CARDS = [rank + suit for suit in "CDHS" for rank in RANKS]
@@ -23,7 +23,6 @@ TAKE, DRAW, PASS, KNOCK, FIRST_MELD = range(52, 57)
 GIN = pyspiel.gin_rummy.GinRummyUtils(13, 4, 10)
 MELDS = {FIRST_MELD + number: meld for number, meld in GIN.int_to_meld.items()}
 
-our_game = cache(adut.load)
 their_game = cache(pyspiel.load_game)
 
 

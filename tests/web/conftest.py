@@ -1,10 +1,16 @@
 import shutil
+from functools import partial
+from unittest.mock import patch
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from support.browser import DESKTOP
+from adut.web import catalog, table
+from support.browser import DESKTOP, new_context
 from support.table import TINY, serving
+
+# The first has no windows to draw, and so takes far less time.
+CHROMIUMS = ["chromium-headless-shell", "chromium", "chromium-browser"]
 
 expect.set_options(timeout=30_000)
 
@@ -16,8 +22,17 @@ def folder(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def _site(folder):
-    with serving(folder / "saves", folder / "mine.game") as site:
+    """Each save of a file is checked, for which a few games will do here."""
+    with (
+        patch.object(catalog, "check", partial(catalog.check, games=20)),
+        serving(folder / "saves", folder / "mine.game") as site,
+    ):
         yield site
+
+
+@pytest.fixture(autouse=True)
+def untimed_hints(counted_hints, monkeypatch):
+    monkeypatch.setattr(table, "HINT_SECONDS", 600)
 
 
 @pytest.fixture
@@ -35,18 +50,17 @@ def site(_site, mine):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    chromium = next(filter(None, map(shutil.which, CHROMIUMS)), None)
     if not chromium:
-        pytest.skip("the browser tests need Chromium on PATH: apt-get install chromium")
+        pytest.skip(f"the browser tests need Chromium on PATH: apt-get install {CHROMIUMS[0]}")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium, args=["--disable-gpu"])
 
 
 @pytest.fixture(scope="module")
 def tab(browser):
-    """One tab for all the tests, painted coarsely: that is most of what a browser costs."""
-    context = browser.new_context(reduced_motion="reduce", has_touch=True, device_scale_factor=0.25)
-    return context.new_page()
+    """One tab for all the tests."""
+    return new_context(browser, has_touch=True).new_page()
 
 
 @pytest.fixture

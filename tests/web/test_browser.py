@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import adut
-from adut.web import playtests, table
+from adut.web import playtests
 from support.browser import DESKTOP, PHONE, button, cards_in, next_move, play
 from support.table import TINY
 
@@ -111,8 +111,7 @@ def test_a_deal_of_odynadtsiat_on_a_phone_with_no_hidden_card_sent(page, site, f
     assert versions >= set(range(1, 36))
 
 
-def test_refusals_the_hint_the_last_trick_and_undo_by_keyboard(page, site, mine, monkeypatch):
-    monkeypatch.setattr(table, "HINT_SECONDS", 0.01)
+def test_refusals_the_hint_the_last_trick_and_undo_by_keyboard(page, site, mine):
     hands = "move [AS KS] to hand of seat 0; move [2S 3H] to hand of seat 1"
     rules = TINY.replace("phase deal: deal 2 cards to each hand", f"phase deal {{ {hands} }}")
     mine.write_text(rules, encoding="utf-8")

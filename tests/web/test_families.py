@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from adut.web import frames, table
+from adut.web import frames
 from support.browser import CORNER, PHONE, button, cards_in
 
 MELDING = """players 2
@@ -39,7 +39,6 @@ def card(page, spelling):
 
 
 def test_a_whole_move_is_one_frame_one_hint_and_one_undo(sit, monkeypatch):
-    monkeypatch.setattr(table, "HINT_SECONDS", 0.02)
     monkeypatch.setattr(frames, "FRAMES_KEPT", 2)
     seat = sit(MELDING + ONE_DEAL)
 

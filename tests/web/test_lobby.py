@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import adut
 from adut.web import playtests
 from support import play_randomly
-from support.browser import PHONE, button, cards_in, next_move
+from support.browser import PHONE, button, cards_in, new_context, next_move
 from support.table import TINY, play_out, serving
 
 ONE_TRICK = TINY.replace("deal 2 cards", "deal 1 card").replace("deal is 2", "deal is 1")
@@ -24,8 +24,7 @@ def visit(browser):
     faults = []
 
     def visit(address):
-        context = browser.new_context(reduced_motion="reduce", device_scale_factor=0.25)
-        stack.enter_context(context)
+        context = stack.enter_context(new_context(browser))
         context.add_init_script("""localStorage["adut.pace"] = '"Instant"'""")
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error.stack))

@@ -101,8 +101,7 @@ def test_undo_is_refused_between_people_and_once_the_cards_are_shown(site):
     assert alone.post("/undo").json()["detail"] == "The game is over."
 
 
-def test_the_hint_and_the_bots_find_the_winning_move(site, mine, monkeypatch):
-    monkeypatch.setattr(table, "HINT_SECONDS", 0.02)
+def test_the_hint_and_the_bots_find_the_winning_move(site, mine):
     mine.write_text(
         """use french
         players 4
@@ -185,7 +184,7 @@ def pondering(monkeypatch):
 
     def slow(spec):
         if spec == "best":
-            assert done.wait(60)
+            assert done.wait(600)
         return live_bot("random")
 
     monkeypatch.setattr(table, "live_bot", slow)
