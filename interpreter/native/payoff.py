@@ -1,4 +1,4 @@
-"""What a playout is worth to each seat, in IR. `machine/payoff.py` pays for a whole match."""
+"""What a match or a playout is worth to each seat, in IR."""
 
 from .. import limits
 from ..machine.payoff import WIN
@@ -23,6 +23,21 @@ def gains(frame: Frame, before: Memory, after: Memory) -> list[Value]:
     sign = -1 if frame.program.lowest_wins else 1
     places = [frame.offsets[cell] for cell in frame.program.score_cells]
     return [sign * (after[at] - before[at]) for at in places]
+
+
+def match_payoffs(f: Function, frame: Frame, game: Memory) -> list[Value]:
+    """By seat, as `machine/payoff.py` pays for a match that has ended."""
+    program, seats = frame.program, range(frame.program.layout.players)
+    if program.names_winners:
+        worth = [WIN * (game[Field.WINNERS] >> seat & 1) for seat in seats]
+    else:
+        sign = -1 if program.lowest_wins else 1
+        worth = [sign * game[frame.offsets[cell]] for cell in program.score_cells]
+    if program.layout.sides > 1:
+        baseline = sum(worth, f.constant(0)) / len(worth)
+    else:
+        baseline = (game[Field.STATUS] == Stop.OVER).select(WIN / 2 * program.names_winners, 0.0)
+    return [each - baseline for each in worth]
 
 
 def playout_payoffs(

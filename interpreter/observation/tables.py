@@ -4,11 +4,11 @@ from enum import IntEnum
 from functools import lru_cache
 
 from .. import limits
-from ..machine.payoff import WIN
 from ..machine.program import Program
 from ..native import draws
 from ..native.code import Function
-from ..native.frame import Field, Frame, Stop
+from ..native.frame import Field, Stop
+from ..native.payoff import match_payoffs
 from ..native.values import BYTE, HALF, POINTER, REAL, WORD, Kind, Memory, Operand, Value
 from .routines import Code, Routines
 from .schema import LogField, Schema
@@ -157,7 +157,7 @@ class _Step:
         longest.set((made >= longest).select(made + 1, longest))
         stop = self._advance(table, table.action)
         with f.when(stop != Stop.DECISION):
-            for seat, payoff in enumerate(_payoffs(f, self._schema.frame, table.game)):
+            for seat, payoff in enumerate(match_payoffs(f, self._schema.frame, table.game)):
                 table.rewards[seat] = payoff
             table.over.set(1)
             table.truncated.set(stop == Stop.UNFINISHED)
@@ -181,18 +181,3 @@ class _Step:
         f.give(Trouble.NO_DECISION)
         f.enter(begun)
         table.starting.set(0)
-
-
-def _payoffs(f: Function, frame: Frame, game: Memory) -> list[Value]:
-    """As `machine/payoff.py` pays for a match that has ended."""
-    program, seats = frame.program, range(frame.program.layout.players)
-    if program.names_winners:
-        worth = [WIN * (game[Field.WINNERS] >> seat & 1) for seat in seats]
-    else:
-        sign = -1 if program.lowest_wins else 1
-        worth = [sign * game[frame.offsets[cell]] for cell in program.score_cells]
-    if program.layout.sides > 1:
-        baseline = sum(worth, f.constant(0)) / len(worth)
-    else:
-        baseline = (game[Field.STATUS] == Stop.OVER).select(WIN / 2 * program.names_winners, 0.0)
-    return [each - baseline for each in worth]
