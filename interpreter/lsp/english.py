@@ -11,7 +11,7 @@ from ..check.readings.edits import whole_lines
 from ..errors import RuleError, Span
 from ..expand.constants import constant, evaluate
 from ..expand.stages import expand
-from ..explain.lines import in_english, phase_in_english
+from ..explain.lines import in_english, phase_in_english, term_in_english
 from ..link.options import OptionValue, option_specs, spell
 from ..syntax import model
 from .analysis import Analysis
@@ -64,8 +64,8 @@ def _follows_else(node: model.Node, line: Span) -> bool:
 
 def _worded(rules: TypedRules, part: model.Node, nodes: Sequence[model.Node]) -> str:
     """The sentence of `if ...: one statement` already has that of the statement in it."""
-    phase = part.span if isinstance(part, model.Phase) else None
-    sentences = _sentences(rules, phase, any(isinstance(each, model.Ties) for each in nodes))
+    speaks_of_trumps = any(isinstance(each, model.Ties) for each in nodes)
+    sentences = _sentences(rules, type(part), part.span, speaks_of_trumps)
     text = ""
     for sentence in (sentences[node.span] for node in nodes if node.span in sentences):
         if sentence.casefold() not in text.casefold():
@@ -74,7 +74,9 @@ def _worded(rules: TypedRules, part: model.Node, nodes: Sequence[model.Node]) ->
 
 
 @lru_cache(maxsize=8)
-def _sentences(rules: TypedRules, phase: Span | None, speaks_of_trumps: bool) -> dict[Span, str]:
+def _sentences(
+    rules: TypedRules, kind: type[model.Node], part: Span, speaks_of_trumps: bool
+) -> dict[Span, str]:
     """Only expansion finds out whether there are trumps, but it is too slow to run for nothing."""
     if speaks_of_trumps:
         with suppress(RuleError):
@@ -82,7 +84,11 @@ def _sentences(rules: TypedRules, phase: Span | None, speaks_of_trumps: bool) ->
     for start in rules.starting_values:
         if (value := constant(rules, start.value)) is not None:
             start.variable.initial = value
-    return phase_in_english(rules, phase) if phase else in_english(rules)
+    if kind is model.Phase:
+        return phase_in_english(rules, part)
+    if kind in (model.Definition, model.Table):
+        return term_in_english(rules, part)
+    return in_english(rules)
 
 
 def _is_worded_for_one_use(analysis: Analysis, part: model.Procedure) -> bool:
