@@ -48,7 +48,8 @@ def whole_moves(state, begun=()):
         ("may lay a card from hand; rule r: must not lay so that card is 5", "9S"),
     ],
 )
-def test_just_the_picks_that_can_be_completed_are_offered(lines, expected):
+def test_just_the_picks_that_can_be_completed_are_offered(lines, expected, monkeypatch):
+    monkeypatch.setattr("adut.native.frame._LONGEST_OPTIMISED", 0)  # which compiles far sooner
     game = holding("5S 5H 9S", lines)
     assert whole_moves(game.start(0)) == set(expected.split(","))
     steps_agree(compiled_game(game).program, range(3), 9)

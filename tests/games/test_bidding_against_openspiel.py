@@ -1,4 +1,14 @@
+import math
+
+import pytest
+
 from support.lockstep_bidding import BIDS, SKAT_GAMES, blackjack, bridge, leduc_poker, skat
+
+
+@pytest.fixture(autouse=True)
+def on_the_python_machine(monkeypatch):
+    """So few deals are over before they could be compiled."""
+    monkeypatch.setattr("adut.native.choice._MOVES_BEFORE_COMPILING", math.inf)
 
 
 def test_bridge_agrees_in_every_contract_made_or_defeated():

@@ -29,6 +29,7 @@ def settings_to_try(name):
         for setting in settings_of(name)
         if setting.get("deals") != 100
     ]
+    found.sort(key=lambda each: each.get("players", 0))  # so that a whole match has the fewest
     return found if EVERY_GAME else covering(found)
 
 
