@@ -29,12 +29,12 @@ def settings_to_try(name):
         for setting in settings_of(name)
         if setting.get("deals") != 100
     ]
-    found.sort(key=lambda each: each.get("players", 0))  # so that a whole match has the fewest
+    found.sort(key=lambda each: (each.get("deals") != 1, each.get("players", 0)))  # cheapest first
     return found if EVERY_GAME else covering(found)
 
 
 def covering(settings):
-    """A few of them, among which each option has each of its values."""
+    """A few of them, among which each option has each of its values. Earlier ones are preferred."""
     chosen, wanted = [], {item for each in settings for item in each.items()}
     while wanted or not chosen:
         chosen.append(max(settings, key=lambda each: len(wanted & each.items())))
