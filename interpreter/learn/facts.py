@@ -43,17 +43,12 @@ class Facts:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.layout = program.layout
-        self.trump = self.first_with(program.values, "trump")
-        self.tricks = self.first_with(program.values, "tricks")
-        self.trick = self.first_with(program.zones, "trick")
+        self.trump = _first_with(program.values, "trump")
+        self.tricks = _first_with(program.values, "tricks")
+        self.trick = _first_with(program.zones, "trick")
         self.has_tricks = self.tricks is not None and self.trick is not None
         kinds = dict.fromkeys(map(_offers, program.decisions))
         self._numbers = {kind: min(at, _MOST_QUESTIONS - 1) for at, kind in enumerate(kinds)}
-
-    @staticmethod
-    def first_with(holders: tuple[Holder, ...], role: Role) -> int | None:
-        found = (at for at, each in enumerate(holders) if each.role == role and each.in_use)
-        return next(found, None)
 
     def is_named(self, type: Type) -> bool:
         """Whether some move names a thing of that type."""
@@ -161,6 +156,11 @@ class Facts:
     def _probed(self, probe: Probe, inputs: dict[int, int]) -> tuple[int, ...] | None:
         probed = self._machine.probe(probe, inputs)
         return None if probed.status is Status.FAULT else probe.results.read(probed.cells)
+
+
+def _first_with(holders: tuple[Holder, ...], role: Role) -> int | None:
+    found = (at for at, each in enumerate(holders) if each.role == role and each.in_use)
+    return next(found, None)
 
 
 def _verb(branch: Branch) -> tuple[str, str]:

@@ -4,6 +4,9 @@ A playout ends with its deal, so it would miss what such a number costs or bring
 price instead, and a playout is also paid for how it changes the seat's lead in that number. The
 price is learnt by temporal differences: while those who start with more of the number still get
 better payoffs than the others, the price is too low.
+
+That need not settle. Where a lead is larger as a playout ends than at the decisions sampled, the
+price feeds on itself. A number whose price runs away is left without one.
 """
 
 import math
@@ -24,6 +27,7 @@ if TYPE_CHECKING:
     from .weights import Weights
 
 _LEARNING_RATE = 0.05
+_MOST_DEVIATIONS = 1_000  # of the payoff, that a usual lead may be worth
 
 
 def worth_of_kept(
@@ -32,24 +36,33 @@ def worth_of_kept(
     """The seat's leads in the kept numbers at their prices, or nothing once the match is over."""
     worth, settings = f.constant(0.0, REAL), Matrix(weights).at(policy.settings_row)
     for lane, places in _places(policy.frame):
-        numbers = [(state[at] == UNSET).select(0, state[at]) for at in places]
-        own = state[f.table(places)[seat]]
-        lead = (own == UNSET).select(0, own) - sum(numbers, f.constant(0)) / len(places)
+        held = state[f.table(places)[seat]], *(state[at] for at in places)
+        own, *numbers = ((each == UNSET).select(0, each) for each in held)
+        lead = own - sum(numbers, f.constant(0)) / len(places)
         worth += lead * settings.lane(lane)
     kept: Value = (state[Field.STATUS] == Stop.OVER).select(0.0, worth)
     return kept
 
 
-def adjust_prices(policy: NativePolicy, weights: "Weights", samples: "NDArray[np.int64]") -> None:
-    """Move each by a part of the slope of the payoffs on the mover's lead in that number."""
-    states, payoffs = samples[:, Sample.STATE :], samples.view("d")[:, Sample.POINTS]
-    for lane, places in _places(policy.frame):
-        numbers = states[:, places] * (states[:, places] != UNSET)
-        leads = numbers[range(len(states)), states[:, Field.PLAYER]] - numbers.mean(axis=1)
-        spread = math.fsum(leads**2) + 1
-        weights[0, policy.settings_row, lane] += (
-            _LEARNING_RATE * math.fsum(leads * payoffs) / spread
-        )
+class PriceLearner:
+    """`deviation` is that of the payoffs before any number has a price."""
+
+    def __init__(self, policy: NativePolicy, deviation: float) -> None:
+        self._row, self._places = policy.settings_row, dict(_places(policy.frame))
+        self._most_worth = _MOST_DEVIATIONS * max(deviation, 1)
+
+    def adjust(self, weights: "Weights", samples: "NDArray[np.int64]") -> None:
+        """Move each by a part of the slope of the payoffs on the mover's lead in that number."""
+        states, payoffs = samples[:, Sample.STATE :], samples.view("d")[:, Sample.POINTS]
+        prices = weights[0, self._row]
+        for lane, places in list(self._places.items()):
+            numbers = states[:, places] * (states[:, places] != UNSET)
+            leads = numbers[range(len(states)), states[:, Field.PLAYER]] - numbers.mean(axis=1)
+            spread = math.fsum(leads**2) + 1
+            prices[lane] += _LEARNING_RATE * math.fsum(leads * payoffs) / spread
+            if abs(float(prices[lane])) * math.sqrt(spread / (len(leads) + 1)) > self._most_worth:
+                prices[lane] = 0
+                del self._places[lane]
 
 
 def _places(frame: Frame) -> list[tuple[int, list[int]]]:

@@ -21,7 +21,7 @@ from ..native.vectors import WIDTH
 from .facts import facts_of
 from .network import Lesson, NativePolicy, Sample, Setting, native_policy
 from .optimiser import Optimiser
-from .prices import adjust_prices
+from .prices import PriceLearner
 from .selfplay import Job, compile_self_play, sample_words
 from .underbids import MOST_UNDERBIDS, may_underbid
 from .weights import Weights, aligned
@@ -58,9 +58,11 @@ def train(frame: Frame, effort: float, jobs: int, progress: Callable[[float], No
     """`progress` is told the part that is done. It may raise, to stop the training."""
     policy = native_policy(frame)
     learner, players = _Learner(policy), _Players(policy)
+    if not frame.program.decisions:
+        return learner.weights
     budget, work = effort * _USUAL_WORK, 0
     with ThreadPoolExecutor(jobs) as pool:
-        players.calibrate(pool, learner.weights)
+        prices = PriceLearner(policy, players.calibrate(pool, learner.weights))
         while work < budget:
             progress(done := work / budget)
             playing = learner.at_temperature(_SELF_PLAY_TEMPERATURE)
@@ -68,6 +70,7 @@ def train(frame: Frame, effort: float, jobs: int, progress: Callable[[float], No
             samples, played = players.play(pool, playing)
             work += played + learning.result()
             learner.take(samples)
+            prices.adjust(learner.weights, samples)
             players.attend_to(learner.gaps)
     return learner.finished()
 
@@ -87,8 +90,11 @@ class _Players:
         self._jobs[:, Job.WANTED] = _SAMPLES_PER_SHARD
         self._jobs[:, Job.MOST_WORK] = _MOST_WORK_PER_SHARD
 
-    def calibrate(self, pool: ThreadPoolExecutor, weights: Weights) -> None:
-        """Find how many deals it takes to score, and make a win worth a deviation of the payoff."""
+    def calibrate(self, pool: ThreadPoolExecutor, weights: Weights) -> float:
+        """Find how many deals it takes to score, and make a win worth a deviation of the payoff.
+
+        Gives that deviation.
+        """
         names_winners = self._policy.frame.program.names_winners
         self._reals[:, Job.WIN_BONUS] = names_winners
         for ahead in HORIZONS:
@@ -99,7 +105,8 @@ class _Players:
                 self._reals[:, Job.WIN_BONUS] = deviation * (
                     BONUS_FOR_WINS_ALONE if names_winners else 1
                 )
-                return
+                return deviation
+        return 0.0
 
     def attend_to(self, gaps: NDArray[np.float64]) -> None:
         """Sample more often at the questions where the choice matters more."""
@@ -160,7 +167,6 @@ class _Learner:
     def take(self, samples: Samples) -> None:
         """Keep them, and follow how much it matters which move is made at each question."""
         self._rounds.append(samples)
-        adjust_prices(self._policy, self.weights, samples)
         payoffs, questions = samples.view(np.float64), samples[:, Sample.QUESTION]
         gaps = np.abs(payoffs[:, Sample.PAYOFFS] - payoffs[:, Sample.PAYOFFS + 1])
         counts = np.bincount(questions, minlength=len(self.gaps))

@@ -50,9 +50,18 @@ def test_it_learns_a_game_of_tricks_from_the_rules_alone():
     assert found.by_bot[0].wins.low > 0.75
 
 
-def test_rules_that_ask_nothing_and_then_fault_are_trained_without_a_hang():
-    game = game_of('game "Idle"\nuse french\nplayers 2\nphase deal: deal 30 cards to each hand\n')
+OVERDEALT = 'game "Idle"\nuse french\nplayers 2\nphase deal: deal 30 cards to each hand\n'
+
+
+def test_rules_that_fault_before_they_ask_are_trained_without_a_hang():
+    game = game_of(OVERDEALT + 'phase call: ask dealer "Well?" { may pass; may knock }\n')
     assert np.isfinite(weights_for(game, 0.0001)).all()
+
+
+def test_rules_that_ask_nothing_need_no_training():
+    rounds = []
+    store.trained(compiled_game(game_of(OVERDEALT)).program, EFFORT, 1, rounds.append)
+    assert not rounds
 
 
 def test_the_weights_do_not_depend_on_the_threads(kuhn):
