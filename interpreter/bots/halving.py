@@ -32,7 +32,7 @@ _LEAST_VARIANCE = 0.25
 _BURN_IN = 8  # draws that take a new sample to the worlds that a policy finds likely
 _PRIOR = 2.0  # deviations of total gain that a move starts behind by, for each bit of surprise
 _MOST_EDGES = 2**19
-_EFFORT_PER_CALL = 5_000_000  # a few milliseconds; the clock and Ctrl-C are heeded between calls
+_STEPS_PER_CALL = 5_000_000  # a few milliseconds; the clock and Ctrl-C are heeded between calls
 
 _compiling = threading.Lock()
 
@@ -79,7 +79,7 @@ class Search:
         self._job[Job.SEED] = signed(self._random.getrandbits(64))
         self._job[Job.WEIGHTS] = 0 if weights is None else weights.ctypes.data
         self._plans, self._next_plan = [self._plan()], 0
-        self.effort_per_iteration = self._calibrate()
+        self.steps_per_iteration = self._calibrate()
 
     def rank(self, iterations: int, seconds: float = math.inf) -> list[Ranked]:
         """Sequential halving: after each equal share of the budget, the worse moves drop out."""
@@ -132,7 +132,7 @@ class Search:
         job, reals, deal = self._job, self._reals, self._planner.deal
         for ahead in HORIZONS:
             job[Job.LAST_DEAL] = deal + ahead
-            job[Job.EFFORT] = job[Job.ENDED] = job[Job.SQUARES] = 0
+            job[Job.STEPS] = job[Job.ENDED] = job[Job.SQUARES] = 0
             worlds, gains = self._play_out(
                 self._moves, -(-_CALIBRATION_PLAYOUTS // len(self._moves)), math.inf
             )
@@ -149,7 +149,7 @@ class Search:
             )
         else:
             reals[Job.WIN_BONUS] = 0.0 if is_one_deal else reals[Job.DEVIATION]
-        return job[Job.EFFORT] // playouts
+        return job[Job.STEPS] // playouts
 
     def _prepare(self, iterations: int, until: float) -> None:
         """Make room for the tree, and draw as many samples as so long a search deserves."""
@@ -177,6 +177,6 @@ class Search:
                 *(words.buffer_info()[0] for words in memory),
                 len(candidates),
                 min(each, worlds - done),
-                job[Job.EFFORT] + _EFFORT_PER_CALL,
+                job[Job.STEPS] + _STEPS_PER_CALL,
             )
         return done, [self._reals[first + 2 * at + 1] for at in range(len(candidates))]

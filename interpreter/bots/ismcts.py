@@ -43,7 +43,7 @@ class Job(IntEnum):
     LAST_DEAL = 1
     EDGES = 2  # a power of two
     FREE_EDGES = 3  # how many more edges may be added
-    EFFORT = 4  # the steps taken so far
+    STEPS = 4  # taken so far, with an allowance for each decision
     SCORED = 5  # the playouts in which a score changed
     ENDED = 6  # the playouts that ended the match
     DEVIATION = 7  # real: the standard deviation of the results
@@ -76,7 +76,7 @@ def define_search(module: Module, draw: Function, iterate: Function) -> Function
     """`search(plan, job, edges, candidates, worlds, limit)` tries each once in each new world.
 
     The candidates meet the same cards and the same luck, which makes their differences stand out.
-    It gives the number of worlds done, which is fewer if the effort passed `limit`.
+    It gives the number of worlds done, which is fewer if the steps passed `limit`.
     """
     f = module.function("search", POINTER, POINTER, POINTER, WORD, WORD, WORD)
     plan, job, edges, candidates, worlds, limit = f.arguments
@@ -84,10 +84,10 @@ def define_search(module: Module, draw: Function, iterate: Function) -> Function
         job[Job.SEED] += rng.GAMMA
         seed = draws.mix(job[Job.SEED])
         weighed = f.call(draw, plan, seed, job[Job.WEIGHTS])
-        job[Job.EFFORT] += STEPS_PER_CHOICE * weighed
+        job[Job.STEPS] += STEPS_PER_CHOICE * weighed
         with f.count(candidates) as candidate:
             f.call(iterate, part_of(plan, Part.WORLD)[0], job, edges, candidate, seed * 3)
-        with f.when(job[Job.EFFORT] >= limit):
+        with f.when(job[Job.STEPS] >= limit):
             f.give(done + 1)
     f.give(worlds)
     return f
@@ -139,7 +139,7 @@ class _Iteration:
         job.of(REAL)[Job.SQUARES] += result * result
         decisions = state[Field.DECISIONS] - first_decision
         steps_each = STEPS_PER_CHOICE if guide else _STEPS_PER_DECISION
-        job[Job.EFFORT] += state[Field.STEPS] - first_step + steps_each * decisions
+        job[Job.STEPS] += state[Field.STEPS] - first_step + steps_each * decisions
         f.give()
 
     def _descend(self, move: Variable, legal: Function, play: Function, done: Block) -> None:

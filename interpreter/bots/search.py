@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 MOST_ITERATIONS = 100_000_000
 _USUAL_ITERATIONS = 20_000
-_USUAL_EFFORT = 100_000_000  # steps; it is counted, not timed, so that a seed gives one game
+_USUAL_STEPS = 100_000_000  # counted, not timed, so that a seed gives one game
 _FORCED_ITERATIONS = 1_000  # enough to put a value on the only move
 
 
@@ -42,7 +42,7 @@ class SearchBot:
         weights = self.weights
         if (search := _search(turn, weights)) is None:
             return RandomBot().choose(turn) if weights is None else policy_move(turn, weights)
-        usual = min(_USUAL_ITERATIONS, _USUAL_EFFORT // search.effort_per_iteration)
+        usual = min(_USUAL_ITERATIONS, _USUAL_STEPS // search.steps_per_iteration)
         best, *_ = search.rank(self.iterations or usual)
         return turn.game.moves[best.move]
 

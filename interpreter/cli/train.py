@@ -1,6 +1,6 @@
 """`adut train`."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -10,9 +10,6 @@ from .options import GameArgument, JsonOption, SetOption, load_game
 from .playtest_options import JobsOption
 from .result_tables import print_line, print_tables
 from .terminal import print_json
-
-if TYPE_CHECKING:
-    from ..playtest.strength import Trial
 
 _RIVALS = ("random", "search:200")
 _SECONDS_PER_TRIAL = 8.0
@@ -45,7 +42,7 @@ def train(
     if not 0 < effort <= limits.EFFORT:
         raise UsageError(f"--effort takes a number above 0 and up to {limits.EFFORT:,}.")
     rules, bot = load_game(game, settings), name_of(effort)
-    trials: list[Trial] = [trial(rules, bot, rival, _SECONDS_PER_TRIAL, jobs) for rival in _RIVALS]
+    trials = [trial(rules, bot, rival, _SECONDS_PER_TRIAL, jobs) for rival in _RIVALS]
     if as_json:
         results = [each.model_dump(mode="json") for each in trials]
         print_json({"title": rules.title, "bot": bot, "effort": effort, "trials": results})

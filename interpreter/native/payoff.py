@@ -20,9 +20,14 @@ def cut_short(state: Memory, decisions: int) -> tuple[int, int]:
 
 def gains(frame: Frame, before: Memory, after: Memory) -> list[Value]:
     """By seat: how far its score has moved in the direction that wins."""
+    pairs = zip(_signed_scores(frame, before), _signed_scores(frame, after), strict=True)
+    return [later - earlier for earlier, later in pairs]
+
+
+def _signed_scores(frame: Frame, state: Memory) -> list[Value]:
+    """By seat, such that more is better."""
     sign = -1 if frame.program.lowest_wins else 1
-    places = [frame.offsets[cell] for cell in frame.program.score_cells]
-    return [sign * (after[at] - before[at]) for at in places]
+    return [sign * state[frame.offsets[cell]] for cell in frame.program.score_cells]
 
 
 def match_payoffs(f: Function, frame: Frame, game: Memory) -> list[Value]:
@@ -31,8 +36,7 @@ def match_payoffs(f: Function, frame: Frame, game: Memory) -> list[Value]:
     if program.names_winners:
         worth = [WIN * (game[Field.WINNERS] >> seat & 1) for seat in seats]
     else:
-        sign = -1 if program.lowest_wins else 1
-        worth = [sign * game[frame.offsets[cell]] for cell in program.score_cells]
+        worth = _signed_scores(frame, game)
     if program.layout.sides > 1:
         baseline = sum(worth, f.constant(0)) / len(worth)
     else:

@@ -25,12 +25,8 @@ def define_encode(module: Module, schema: Schema) -> Function:
 
 class _Encoder:
     def __init__(self, f: Function, schema: Schema) -> None:
-        self._f, self._schema, self._program, self._vector = (
-            f,
-            schema,
-            schema.program,
-            schema.vector,
-        )
+        self._f, self._schema = f, schema
+        self._program, self._vector = schema.program, schema.vector
         self._game, self._viewer, memory = f.arguments
         self._out = Output(f, memory, schema.vector.size)
         self._facts = schema.narrator(self._game, self._viewer)
