@@ -151,18 +151,14 @@ class _Learner:
 
     def finished(self) -> Weights:
         """The weights to play with. The latest samples show where to bar underbids."""
-        policy, free = self._policy, self.at_temperature(_FINAL_TEMPERATURE)
-        if not may_underbid(policy.frame):
-            return free
-        barred, samples = aligned(free), np.concatenate(self._rounds)
-        bars = barred[:, policy.settings_row, Setting.BARS_UNDERBIDS]
-        for number, question in enumerate(facts_of(policy.frame.program).questions):
-            if not question.plays_to_trick:
+        policy, weights = self._policy, self.at_temperature(_FINAL_TEMPERATURE)
+        if may_underbid(policy.frame):
+            samples = np.concatenate(self._rounds)
+            for number, question in enumerate(facts_of(policy.frame.program).questions):
                 latest = samples[samples[:, Sample.QUESTION] == number][-_MOST_REVIEWED:]
-                bars[number] = True
-                changed = _choices(policy, free, latest) != _choices(policy, barred, latest)
-                bars[number] = changed.sum() < MOST_UNDERBIDS * len(latest)
-        return barred
+                if not question.plays_to_trick and _seldom_underbids(policy, weights, latest):
+                    weights[number, policy.settings_row, Setting.BARS_UNDERBIDS] = 1
+        return weights
 
     def take(self, samples: Samples) -> None:
         """Keep them, and follow how much it matters which move is made at each question."""
@@ -195,7 +191,20 @@ class _Learner:
         return work
 
 
-def _choices(policy: NativePolicy, weights: Weights, samples: Samples) -> NDArray[np.int64]:
-    """The place of the move that it makes in each, by the same luck."""
-    states = (each.ctypes.data for each in samples[:, Sample.STATE :])
-    return np.array([policy.choose.brief_call(at, weights.ctypes.data, 2**31) for at in states])
+def _seldom_underbids(policy: NativePolicy, weights: Weights, samples: Samples) -> bool:
+    """Judged by those decisions that offer an underbid, if there are enough of them."""
+    moves = np.zeros(policy.frame.most_moves + 1, np.int64)
+
+    def chances(state: Samples, of: Weights) -> NDArray[np.float64]:
+        found = np.zeros(len(moves))
+        return found[: policy.chances.call(*(x.ctypes.data for x in (state, of, moves, found)))]
+
+    # This policy finds all moves alike but for the underbids, and so shows which those are.
+    barred = aligned(np.zeros_like(weights))
+    barred[:, policy.settings_row, Setting.BARS_UNDERBIDS] = 1
+    underbids = []
+    for state in samples[:, Sample.STATE :]:
+        even = chances(state, barred)
+        if (is_under := even < even.max()).any():
+            underbids.append(math.fsum(chances(state, weights)[is_under]))
+    return 1 + math.fsum(underbids) < MOST_UNDERBIDS * len(underbids)

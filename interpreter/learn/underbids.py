@@ -14,7 +14,7 @@ from ..native.values import Memory, Value
 from .facts import facts_of
 from .outlook import Outlook
 
-MOST_UNDERBIDS = 0.02  # as a share of a question's decisions
+MOST_UNDERBIDS = 0.02  # as a share of the decisions that offer one
 _COST_OF_A_TRICK = 1e6  # in score; where every number is too low, the highest is left
 
 
