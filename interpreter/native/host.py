@@ -17,6 +17,8 @@ import llvmlite.binding as llvm
 
 _LINES_OPTIMISED_HERE = 2_000
 _SECONDS_TO_OPTIMISE = 3.0  # of processor time, so that a busy machine gets the same code
+# A process that inherits the environment can fail to start while another thread changes that.
+_ENVIRONMENT = os.environ.copy()
 
 
 @cache
@@ -36,7 +38,7 @@ def compiled(text: str, *, optimised: bool) -> Any:
     """An execution engine that holds the module's code."""
     if optimised and text.count("\n") > _LINES_OPTIMISED_HERE:
         command = [sys.executable, "-P", __file__, str(_SECONDS_TO_OPTIMISE)]
-        done = subprocess.run(command, input=text.encode(), capture_output=True)
+        done = subprocess.run(command, input=text.encode(), capture_output=True, env=_ENVIRONMENT)
         code = _object_code(text, optimised=False) if done.returncode else done.stdout
     else:
         code = _object_code(text, optimised=optimised)
