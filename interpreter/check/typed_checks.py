@@ -10,8 +10,7 @@ from .readings import ambiguities
 
 
 def misreadings(typed: Iterable[TypedRules]) -> Iterator[Diagnostic]:
-    found = {(each.code, each.span): each for rules in typed for each in ambiguities(rules)}
-    return (each.warning() for each in found.values())
+    return (each.warning() for each in ambiguities(*typed))
 
 
 def errors_in_unused_parts(rules: TypedRules, used: set[int]) -> Iterator[Diagnostic]:

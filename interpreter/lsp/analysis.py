@@ -89,9 +89,7 @@ class Analysis:
 
     @cached_property
     def ambiguities(self) -> list[Ambiguity]:
-        every = (self.rules, *self._examples[0]) if self.rules else ()
-        found = {(each.code, each.span): each for rules in every for each in ambiguities(rules)}
-        return list(found.values())
+        return ambiguities(self.rules, *self._examples[0]) if self.rules else []
 
     @cached_property
     def _as_written(self) -> tuple[TypedRules | None, list[Diagnostic]]:

@@ -37,8 +37,13 @@ _OF_THE_FILE = (
 )
 
 
-def ambiguities(rules: TypedRules) -> list[Ambiguity]:
-    """Those in the file that is being checked, or in the example that the rules are typed for."""
+def ambiguities(*typings: TypedRules) -> list[Ambiguity]:
+    """Those in the file that is being checked, or in the examples that it is typed for."""
+    found = {(each.code, each.span): each for rules in typings for each in _in_typing(rules)}
+    return list(found.values())
+
+
+def _in_typing(rules: TypedRules) -> list[Ambiguity]:
     file = TypedFile(rules)
     found = [each for site in file.own for finder in _OF_A_NODE for each in finder(file, site)]
     if rules.example is None:
