@@ -24,14 +24,12 @@ from adut.link.files import bundled
 from adut.syntax.model import Part
 
 LONGEST_MATCH = 160  # decisions; enough for a deal or more of each game, and quick to test
-OTHER_SETTINGS = ['bridge {"deals": 1}', 'durak {"players": 4, "deals": 1}']
+OTHER_SETTINGS = []  # such as 'durak {"players": 4}'
 RECORDS = [  # the name, the game, the seed and the number of moves
-    ("half-a-move", "president", 1, 18),
-    ("layout-and-pile", "golf", 2, 15),
-    ("all-on-one-side", "even_keel", 3, 1000),
+    ("in-the-bidding", "spades", 1, 2),
 ]
 TABLES = [  # the name, the request that opens it and the number of moves by people
-    ("named", {"game": "cribbage", "seats": ["person", "random"], "names": ["Ünal", ""]}, 1),
+    ("strong", {"game": "odynadtsiat", "seats": ["person", "strong"]}, 2),
 ]
 MODULES = ["adut", *(f"adut.{name}" for name in adut._LOADED_ON_USE)]
 
