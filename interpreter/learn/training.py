@@ -155,8 +155,10 @@ class _Learner:
         if may_underbid(policy.frame):
             samples = np.concatenate(self._rounds)
             for number, question in enumerate(facts_of(policy.frame.program).questions):
+                if question.plays_to_trick:
+                    continue
                 latest = samples[samples[:, Sample.QUESTION] == number][-_MOST_REVIEWED:]
-                if not question.plays_to_trick and _seldom_underbids(policy, weights, latest):
+                if _seldom_underbids(policy, weights, latest):
                     weights[number, policy.settings_row, Setting.BARS_UNDERBIDS] = 1
         return weights
 

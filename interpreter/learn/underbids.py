@@ -6,7 +6,7 @@ whether a number is a bid of tricks, so the policy's own play decides: underbids
 questions where it already makes hardly any.
 """
 
-from ..machine.instructions import NONE, UNSET
+from ..machine.instructions import NONE
 from ..machine.layout import Type
 from ..native.code import Function
 from ..native.frame import Frame
@@ -30,7 +30,7 @@ def bar_underbids(
     certain, numbers = _certain_tricks(at), at.named(Type.NUMBER)
     with f.count(count) as place:
         number = numbers[moves[place] + 1]
-        with f.when((number != UNSET) & (number >= 0) & (number < certain)):
+        with f.when((number >= 0) & (number < certain)):  # UNSET is below 0
             scores[place] -= (certain - number) * _COST_OF_A_TRICK
 
 

@@ -30,7 +30,6 @@ from .workspace import OpenFile, Workspace
 
 _BURST = 0.01  # seconds, in which a later change or a request goes before the diagnostics
 _PAUSE = 0.7  # seconds without typing, after which the full check begins
-_GC_ALLOCATIONS = 100_000  # between collections: an answer makes many objects, and few cycles
 
 _Answer = Callable[[OpenFile, Any], object]
 
@@ -90,7 +89,6 @@ server = Server()
 def serve() -> None:
     lark()  # before the first file comes, which would otherwise wait for it
     gc.freeze()  # or a collection would now and then go through all that was imported
-    gc.set_threshold(_GC_ALLOCATIONS)
     # pygls closes its output on leaving, and the command line still has to flush `sys.stdout`.
     with open(os.dup(sys.stdout.fileno()), "wb") as output:
         server.start_io(stdout=output)

@@ -13,6 +13,7 @@ SHORT: Kind = ir.IntType(16)
 HALF: Kind = ir.IntType(32)
 WORD: Kind = ir.IntType(64)
 WIDE: Kind = ir.IntType(128)
+SINGLE: Kind = ir.FloatType()
 REAL: Kind = ir.DoubleType()
 POINTER: Kind = ir.PointerType()  # as a parameter, it arrives as a Memory of words
 

@@ -12,12 +12,10 @@ from typing import Any
 from llvmlite import ir
 
 from .code import Function
-from .values import REAL, Memory, Operand, Value, convert
+from .values import HALF, REAL, SINGLE, Memory, Operand, Value, convert
 
 WIDTH = 64
-_SINGLE = ir.FloatType()
-_LANE = ir.IntType(32)
-_VECTOR = ir.VectorType(_SINGLE, WIDTH)
+_VECTOR = ir.VectorType(SINGLE, WIDTH)
 _ZEROS = ir.Constant(_VECTOR, None)
 _ALIGNMENT = 4
 
@@ -28,8 +26,8 @@ class Vector:
 
     @classmethod
     def filled(cls, builder: Any, number: Operand) -> Vector:
-        single = builder.fptrunc(convert(builder, number, REAL), _SINGLE)
-        first = builder.insert_element(_ZEROS, single, _LANE(0))
+        single = builder.fptrunc(convert(builder, number, REAL), SINGLE)
+        first = builder.insert_element(_ZEROS, single, HALF(0))
         return cls(builder, _lanes(builder, first, [0] * WIDTH))
 
     def __add__(self, other: Vector) -> Vector:
@@ -60,11 +58,11 @@ class Vector:
         while width := width // 2:
             halves = (_lanes(builder, raw, range(first, first + width)) for first in (0, width))
             raw = builder.fadd(*halves)
-        return Value(builder, builder.fpext(builder.extract_element(raw, _LANE(0)), REAL))
+        return Value(builder, builder.fpext(builder.extract_element(raw, HALF(0)), REAL))
 
 
 def _lanes(builder: Any, raw: Any, lanes: Sequence[int]) -> Any:
-    mask = ir.Constant(ir.VectorType(_LANE, len(lanes)), list(lanes))
+    mask = ir.Constant(ir.VectorType(HALF, len(lanes)), list(lanes))
     return builder.shuffle_vector(raw, raw, mask)
 
 
@@ -91,10 +89,10 @@ class Matrix:
 
     def lane(self, at: Operand) -> Value:
         """One single of the first row, as a real."""
-        pointer = self._rows.of(_SINGLE).at(at).pointer
-        single = self._builder.load(pointer, typ=_SINGLE, align=_ALIGNMENT)
+        pointer = self._rows.of(SINGLE).at(at).pointer
+        single = self._builder.load(pointer, typ=SINGLE, align=_ALIGNMENT)
         return Value(self._builder, self._builder.fpext(single, REAL))
 
     def set_lane(self, at: Operand, value: Value) -> None:
-        single = self._builder.fptrunc(value.raw, _SINGLE)
-        self._builder.store(single, self._rows.of(_SINGLE).at(at).pointer, align=_ALIGNMENT)
+        single = self._builder.fptrunc(value.raw, SINGLE)
+        self._builder.store(single, self._rows.of(SINGLE).at(at).pointer, align=_ALIGNMENT)

@@ -3,9 +3,8 @@
 from llvmlite import ir
 
 from ..native.code import Function
-from ..native.values import FLAG, HALF, SHORT, WORD, Memory, Operand, Value, convert
+from ..native.values import FLAG, HALF, SHORT, SINGLE, WORD, Memory, Operand, Value, convert
 
-_SINGLE = ir.FloatType()
 _SINGLE_BYTES = 4
 _LANES = 8
 _PER_CACHE_LINE = 16
@@ -19,14 +18,14 @@ class Output:
     """
 
     def __init__(self, f: Function, memory: Memory, size: int) -> None:
-        self._f, self._builder, self._memory, self._size = f, f.builder, memory.of(_SINGLE), size
+        self._f, self._builder, self._memory, self._size = f, f.builder, memory.of(SINGLE), size
 
     def __setitem__(self, at: Operand, number: Operand) -> None:
         self._store(at, self._single(number))
 
     def add_one(self, at: Operand) -> None:
-        before = self._builder.load(self._memory.at(at).pointer, typ=_SINGLE, align=_SINGLE_BYTES)
-        self._store(at, self._builder.fadd(before, _SINGLE(1)))
+        before = self._builder.load(self._memory.at(at).pointer, typ=SINGLE, align=_SINGLE_BYTES)
+        self._store(at, self._builder.fadd(before, SINGLE(1)))
 
     def clear(self, start: Operand, size: int) -> None:
         self._fetch_next(start, size)
@@ -39,14 +38,14 @@ class Output:
         for at in (*range(0, size - lanes, lanes), size - lanes):
             bits = builder.trunc((members >> at).raw, ir.IntType(lanes))
             flags = builder.bitcast(bits, ir.VectorType(FLAG, lanes))
-            self._store(start + at, builder.uitofp(flags, ir.VectorType(_SINGLE, lanes)))
+            self._store(start + at, builder.uitofp(flags, ir.VectorType(SINGLE, lanes)))
 
     def fill(self, start: int, shorts: Memory, size: int, divisor: Value | None = None) -> None:
         """From so many short numbers."""
         builder, (lines, rest) = self._builder, divmod(size, _PER_CACHE_LINE)
 
         def fill_lanes(at: Operand, lanes: int) -> None:
-            kind = ir.VectorType(_SINGLE, lanes)
+            kind = ir.VectorType(SINGLE, lanes)
             raw = builder.load(shorts.at(at).pointer, typ=ir.VectorType(SHORT, lanes), align=2)
             reals = builder.uitofp(raw, kind)
             if divisor is not None:
@@ -72,4 +71,4 @@ class Output:
         self._builder.store(reals, self._memory.at(at).pointer, align=_SINGLE_BYTES)
 
     def _single(self, number: Operand) -> ir.Value:
-        return self._builder.sitofp(convert(self._builder, number, WORD), _SINGLE)
+        return self._builder.sitofp(convert(self._builder, number, WORD), SINGLE)
