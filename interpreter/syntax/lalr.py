@@ -1,6 +1,7 @@
 """Lark's parser for the grammar, and what can be read off its tables."""
 
 import re
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
@@ -38,9 +39,18 @@ class _JoinLines(PostLex):
             yield token
 
 
-@cache
+_building = threading.Lock()
+
+
 def lark() -> Lark:
-    """The parser. Its tables take most of a second to build, so Lark keeps them on disk."""
+    """The parser. Lark builds it with `ast`, which can fail in two threads at once."""
+    with _building:
+        return _built()
+
+
+@cache
+def _built() -> Lark:
+    """Its tables take most of a second to build, so Lark keeps them on disk."""
     folder = platformdirs.user_cache_path("adut")
     with suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
