@@ -32,6 +32,9 @@ _CACHE_LINE = 64  # bytes
 _MOST_PREFETCHED = 4096  # bytes; the processor finds a longer run by itself
 _ANY_BUFFER = ctypes.c_char * 0
 
+# llvmlite fills its table of escapes at first use, and another thread could find it half full.
+ir.MetaDataString(ir.Module(), "a").get_reference()
+
 
 def address_of(buffer: Any) -> int:
     """Of a writable, contiguous array. This takes a third of the time of numpy's `ctypes.data`."""
